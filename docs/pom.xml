@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.loopbridge</groupId>
+    <artifactId>loopbridge-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loopbridge-docs</artifactId>
+  <packaging>pom</packaging>
+  <name>Loopbridge docs</name>
+  <description>The parent of the examples and checks, none of which is published.</description>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <profiles>
+    <!-- Choosing another profile of this file leaves these modules out of the build. -->
+    <profile>
+      <id>everything</id>
+      <activation>
+        <activeByDefault>true</activeByDefault>
+      </activation>
+      <modules>
+      </modules>
+    </profile>
+  </profiles>
+</project>
