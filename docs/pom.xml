@@ -28,6 +28,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>samples</module>
       </modules>
     </profile>
   </profiles>
