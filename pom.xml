@@ -26,6 +26,10 @@
 
     <junit.version>5.14.5</junit.version>
     <reactor.version>3.9.0</reactor.version>
+    <resources-plugin.version>3.5.0</resources-plugin.version>
+    <compiler-plugin.version>3.16.0</compiler-plugin.version>
+    <exec-plugin.version>3.6.4</exec-plugin.version>
+
     <test.timeout>60s</test.timeout>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.*</errorprone>
   </properties>
@@ -136,11 +140,11 @@
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
-          <version>3.5.0</version>
+          <version>${resources-plugin.version}</version>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
-          <version>3.16.0</version>
+          <version>${compiler-plugin.version}</version>
           <executions>
             <execution>
               <id>default-testCompile</id>
@@ -181,7 +185,7 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.4</version>
+          <version>${exec-plugin.version}</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>
@@ -266,7 +270,44 @@
               </execution>
             </executions>
           </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <!-- JavadocTest, in docs/packaging, looks for missing comments. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <excludePackageNames>dev.loopbridge.internal.*</excludePackageNames>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <id>tour</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
       </build>
     </profile>
 
