@@ -1,0 +1,352 @@
+package dev.loopbridge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.internal.kernel.Arguments;
+import dev.loopbridge.internal.kernel.BlockingCall;
+import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.kernel.TaskDump;
+import dev.loopbridge.internal.kernel.Unchecked;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The functions of asyncio, to be imported statically. What is {@code async def} there is a plain
+ * call that suspends here, and what returns a future there returns one here.
+ *
+ * <p>All but {@code run} and {@code dumpTasks} must be called in a coroutine; those that return a
+ * future may also be called in a loop callback. Any that suspends may throw {@link CancelledError}.
+ * A negative duration is zero.
+ */
+public final class Async {
+  private Async() {}
+
+  /**
+   * Runs {@code body} on a new loop and blocks until it ends; then cancels the tasks that are left
+   * and waits for them. An interrupt of the caller cancels the body.
+   *
+   * @throws IllegalStateException on a thread that Reactor marks as non-blocking
+   */
+  public static <T extends @Nullable Object> T run(Coroutine<T> body) throws Exception {
+    return run(TimeSource.system(), body);
+  }
+
+  /** As {@link #run(Coroutine)}, for a body with no result. */
+  public static void run(Coroutine.OfVoid body) throws Exception {
+    run(TimeSource.system(), body);
+  }
+
+  /** As {@link #run(Coroutine)}, on the given time. */
+  public static <T extends @Nullable Object> T run(TimeSource time, Coroutine<T> body)
+      throws Exception {
+    return Runner.run(requireNonNull(time, "time"), requireNonNull(body, "body"));
+  }
+
+  /** As {@link #run(TimeSource, Coroutine)}, for a body with no result. */
+  public static void run(TimeSource time, Coroutine.OfVoid body) throws Exception {
+    run(time, requireNonNull(body, "body").asCoroutine());
+  }
+
+  /** Returns the result of {@code awaitable}. A coroutine runs inline, in the caller's task. */
+  public static <T extends @Nullable Object> T await(Awaitable<T> awaitable) throws Exception {
+    requireNonNull(awaitable, "awaitable");
+    Fiber.require("await()");
+    return awaitable.await();
+  }
+
+  /** Returns the result of {@code stage}, unwrapped. Cancelling the caller cancels the stage. */
+  public static <T extends @Nullable Object> T await(CompletionStage<T> stage) throws Exception {
+    requireNonNull(stage, "stage");
+    return Stages.await(Fiber.require("await()"), stage);
+  }
+
+  /** Suspends for {@code duration}. Zero lets all that is ready run once. */
+  public static void sleep(Duration duration) {
+    requireNonNull(duration, "duration");
+    Sleep.await(Fiber.require("sleep()"), duration);
+  }
+
+  /**
+   * Starts {@code body} in the loop's next turn. In a subscription, the task is the body's work: the
+   * last signal waits for it, and its failure is the subscription's unless somebody retrieves it.
+   */
+  public static <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
+    requireNonNull(body, "body");
+    return Caller.of("createTask()").start(null, body);
+  }
+
+  /** As {@link #createTask(Coroutine)}, for a body with no result. */
+  public static Task<@Nullable Void> createTask(Coroutine.OfVoid body) {
+    return createTask(requireNonNull(body, "body").asCoroutine());
+  }
+
+  /** As {@link #createTask(Coroutine)}, with a name for task dumps. */
+  public static <T extends @Nullable Object> Task<T> createTask(String name, Coroutine<T> body) {
+    requireNonNull(name, "name");
+    requireNonNull(body, "body");
+    return Caller.of("createTask()").start(name, body);
+  }
+
+  /** As {@link #createTask(String, Coroutine)}, for a body with no result. */
+  public static Task<@Nullable Void> createTask(String name, Coroutine.OfVoid body) {
+    return createTask(name, requireNonNull(body, "body").asCoroutine());
+  }
+
+  /**
+   * Starts a helper, such as a heartbeat, that is cancelled when its owner's body ends; or, if that
+   * has ended already, when the calling task does.
+   */
+  public static Task<@Nullable Void> createDaemonTask(Coroutine.OfVoid body) {
+    requireNonNull(body, "body");
+    return Caller.of("createDaemonTask()").start(null, body.asCoroutine(), true);
+  }
+
+  /** Returns {@code awaitable} if it is a future, and otherwise starts it as a task. */
+  public static <T extends @Nullable Object> Future<T> ensureFuture(Awaitable<T> awaitable) {
+    requireNonNull(awaitable, "awaitable");
+    return Caller.of("ensureFuture()").ensureFuture(awaitable);
+  }
+
+  /** Returns the caller's task. */
+  public static Task<?> currentTask() {
+    return Task.of(Fiber.require("currentTask()"));
+  }
+
+  /**
+   * Runs the operands side by side, and returns a future of their values in argument order. It fails
+   * with the first failure and leaves the others running, where {@code zip} would cancel them.
+   * Cancelling it cancels them all.
+   */
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public static <T extends @Nullable Object> Future<List<T>> gather(
+      Awaitable<? extends T>... operands) {
+    return Gather.values(Arrays.asList(requireNonNull(operands, "operands")));
+  }
+
+  /** As {@link #gather(Awaitable...)}, in iteration order. */
+  public static <T extends @Nullable Object> Future<List<T>> gather(
+      Collection<? extends Awaitable<? extends T>> operands) {
+    return Gather.values(operands);
+  }
+
+  /** As {@link #gather(Awaitable...)}, but waits for all operands and lists their failures too. */
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public static <T extends @Nullable Object> Future<List<Outcome<T>>> gatherSettled(
+      Awaitable<? extends T>... operands) {
+    return Gather.outcomes(Arrays.asList(requireNonNull(operands, "operands")));
+  }
+
+  /** As {@link #gatherSettled(Awaitable...)}, in iteration order. */
+  public static <T extends @Nullable Object> Future<List<Outcome<T>>> gatherSettled(
+      Collection<? extends Awaitable<? extends T>> operands) {
+    return Gather.outcomes(operands);
+  }
+
+  /**
+   * Awaits {@code operand}, a coroutine in the caller's task. Past {@code limit} it cancels the
+   * operand and waits for its clean-up. Null is no limit, and zero never starts a coroutine.
+   *
+   * @throws java.util.concurrent.TimeoutException if that cancel ended the operand
+   */
+  public static <T extends @Nullable Object> T waitFor(
+      Awaitable<T> operand, @Nullable Duration limit) throws Exception {
+    requireNonNull(operand, "operand");
+    return Timeouts.waitFor(Fiber.require("waitFor()"), operand, limit);
+  }
+
+  /**
+   * Runs {@code body} in the caller's task, and cancels it at {@code limit}. With zero, the body runs
+   * as far as its first suspension.
+   *
+   * @throws java.util.concurrent.TimeoutException if that cancel ended the body
+   */
+  public static <T extends @Nullable Object> T withTimeout(Duration limit, Coroutine<T> body)
+      throws Exception {
+    requireNonNull(limit, "limit");
+    requireNonNull(body, "body");
+    return Timeouts.withTimeout(Fiber.require("withTimeout()"), limit, body);
+  }
+
+  /** As {@link #withTimeout(Duration, Coroutine)}, for a body with no result. */
+  public static void withTimeout(Duration limit, Coroutine.OfVoid body) throws Exception {
+    withTimeout(limit, requireNonNull(body, "body").asCoroutine());
+  }
+
+  /**
+   * Returns a future that ends as {@code operand} does, and can be cancelled without it. A pending
+   * operand and the work that it started leave their owner: no subscription waits for them or
+   * cancels them.
+   */
+  public static <T extends @Nullable Object> Future<T> shield(Awaitable<T> operand) {
+    return Shield.of(requireNonNull(operand, "operand"));
+  }
+
+  /**
+   * Suspends until {@code condition} holds or {@code limit} passes: {@code asyncio.wait}. It throws
+   * no operand's failure and cancels none, even when the caller is cancelled. Null is no limit.
+   *
+   * @throws IllegalArgumentException if there are no futures
+   */
+  public static <T extends @Nullable Object> WaitResult<T> waitUntil(
+      ReturnWhen condition,
+      Collection<? extends Future<? extends T>> futures,
+      @Nullable Duration limit) {
+    requireNonNull(condition, "condition");
+    return WaitUntil.await(Fiber.require("waitUntil()"), condition, futures, limit);
+  }
+
+  /** Starts the operands, and yields each one's future when it is done. Closing cancels none. */
+  public static <T extends @Nullable Object> AsyncIterator<Future<T>> asCompleted(
+      Collection<? extends Awaitable<T>> operands) {
+    return asCompleted(operands, null);
+  }
+
+  /**
+   * As {@link #asCompleted(Collection)}. Past {@code limit}, it yields for each operand that is left
+   * a future that has failed with {@link java.util.concurrent.TimeoutException}. Null is no limit.
+   */
+  public static <T extends @Nullable Object> AsyncIterator<Future<T>> asCompleted(
+      Collection<? extends Awaitable<T>> operands, @Nullable Duration limit) {
+    return new AsCompleted<>(Fiber.require("asCompleted()"), operands, limit);
+  }
+
+  /** Runs {@code body} with a new {@link TaskGroup}, and returns when all its tasks have ended. */
+  public static <T extends @Nullable Object> T taskGroup(TaskGroup.Body<T> body) throws Exception {
+    requireNonNull(body, "body");
+    return TaskGroup.run(Fiber.require("taskGroup()"), body);
+  }
+
+  /** As {@link #taskGroup}, for a body with no result. */
+  public static void runTaskGroup(TaskGroup.VoidBody body) throws Exception {
+    requireNonNull(body, "body");
+    TaskGroup.run(Fiber.require("runTaskGroup()"), group -> {
+      body.run(group);
+      return group;
+    });
+  }
+
+  /**
+   * Returns an async generator. {@code producer} starts at the first {@code hasNext}, in a task of
+   * its own, and each {@code emit} returns when the next item is asked for. Closing the iterator
+   * cancels the producer and waits for its clean-up.
+   */
+  public static <T> AsyncIterator<T> generate(Producer<T> producer) {
+    requireNonNull(producer, "producer");
+    return new Generator<>(Fiber.require("generate()"), producer);
+  }
+
+  /**
+   * Runs blocking {@code work} on another thread while the loop goes on. Cancelling the caller
+   * interrupts that thread, and does not wait for it.
+   */
+  public static <T extends @Nullable Object> T toThread(Callable<T> work) throws Exception {
+    requireNonNull(work, "work");
+    return BlockingCall.await(Fiber.require("toThread()"), ThreadLocals.carry(work));
+  }
+
+  /**
+   * Runs the operands side by side and combines their values. At the first failure, or if the caller
+   * is cancelled, it cancels the others and waits for them before it throws.
+   */
+  public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
+      R zip(
+          Awaitable<A> first,
+          Awaitable<B> second,
+          BiFunction<? super A, ? super B, ? extends R> combiner)
+          throws Exception {
+    requireNonNull(combiner, "combiner");
+    List<?> values = Contest.zip(first, second);
+    return combiner.apply(Unchecked.<A>cast(values.get(0)), Unchecked.<B>cast(values.get(1)));
+  }
+
+  /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for three operands. */
+  public static <
+          A extends @Nullable Object,
+          B extends @Nullable Object,
+          C extends @Nullable Object,
+          R extends @Nullable Object>
+      R zip(
+          Awaitable<A> first,
+          Awaitable<B> second,
+          Awaitable<C> third,
+          Combiner3<A, B, C, R> combiner)
+          throws Exception {
+    requireNonNull(combiner, "combiner");
+    List<?> values = Contest.zip(first, second, third);
+    return combiner.apply(
+        Unchecked.cast(values.get(0)),
+        Unchecked.cast(values.get(1)),
+        Unchecked.cast(values.get(2)));
+  }
+
+  /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for four operands. */
+  public static <
+          A extends @Nullable Object,
+          B extends @Nullable Object,
+          C extends @Nullable Object,
+          D extends @Nullable Object,
+          R extends @Nullable Object>
+      R zip(
+          Awaitable<A> first,
+          Awaitable<B> second,
+          Awaitable<C> third,
+          Awaitable<D> fourth,
+          Combiner4<A, B, C, D, R> combiner)
+          throws Exception {
+    requireNonNull(combiner, "combiner");
+    List<?> values = Contest.zip(first, second, third, fourth);
+    return combiner.apply(
+        Unchecked.cast(values.get(0)),
+        Unchecked.cast(values.get(1)),
+        Unchecked.cast(values.get(2)),
+        Unchecked.cast(values.get(3)));
+  }
+
+  /**
+   * Returns the value, or throws the failure, of the first operand to end, once the others have been
+   * cancelled and have ended.
+   *
+   * @throws IllegalArgumentException if there are no operands
+   */
+  @SafeVarargs
+  @SuppressWarnings("varargs")
+  public static <T extends @Nullable Object> T race(Awaitable<? extends T>... operands)
+      throws Exception {
+    return Contest.race(Arrays.asList(requireNonNull(operands, "operands")));
+  }
+
+  /** As {@link #race(Awaitable...)}. */
+  public static <T extends @Nullable Object> T race(
+      Collection<? extends Awaitable<? extends T>> operands) throws Exception {
+    return Contest.race(operands);
+  }
+
+  /**
+   * Applies {@code function} to each item, in at most {@code maxConcurrency} tasks at a time, and
+   * returns the results in input order. Items are taken as there is room, so they may come from an
+   * {@link AsyncIterator}. It fails as a {@link TaskGroup} does.
+   */
+  public static <T extends @Nullable Object, R extends @Nullable Object> List<R> mapConcurrent(
+      Iterable<T> items, int maxConcurrency, AsyncFunction<T, R> function) throws Exception {
+    requireNonNull(items, "items");
+    Arguments.atLeast(1, maxConcurrency, "maxConcurrency");
+    requireNonNull(function, "function");
+    return MapConcurrent.run(Fiber.require("mapConcurrent()"), items, maxConcurrency, function);
+  }
+
+  /**
+   * Describes every live task of every loop, as a tree: its name, its owner, what it awaits and for
+   * how long, and its stack. Any thread may call this. The text is for people, and may change.
+   */
+  public static String dumpTasks() {
+    return TaskDump.ofAllLoops();
+  }
+}

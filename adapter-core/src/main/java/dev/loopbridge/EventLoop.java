@@ -1,0 +1,137 @@
+package dev.loopbridge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.kernel.Headroom;
+import dev.loopbridge.internal.kernel.Loop;
+import dev.loopbridge.internal.kernel.Place;
+import dev.loopbridge.internal.kernel.Threads;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs tasks and callbacks one at a time, first in, first out. A loop is always running, and holds
+ * no thread while it is idle, so it need not be closed. Any thread may call any method.
+ *
+ * <p>Each subscription to a bridge's builder has a loop of its own, unless you pass it one to share.
+ */
+public final class EventLoop implements Executor, AutoCloseable {
+  final Loop loop;
+
+  private EventLoop(Loop loop) {
+    this.loop = loop;
+  }
+
+  /** Returns a new loop on real time. */
+  public static EventLoop create() {
+    return create(TimeSource.system());
+  }
+
+  /** Returns a new loop that takes its time from {@code time}. */
+  public static EventLoop create(TimeSource time) {
+    return requireNonNull(time, "time").newLoop().handle(EventLoop::new);
+  }
+
+  /**
+   * Returns the loop of the calling coroutine or loop callback.
+   *
+   * @throws IllegalStateException if the caller is neither
+   */
+  public static EventLoop current() {
+    return Loop.current("EventLoop.current()").handle(EventLoop::new);
+  }
+
+  /** Returns the time on this loop's clock. */
+  public LoopTime time() {
+    return new LoopTime(loop.clock.now());
+  }
+
+  /**
+   * Runs {@code callback} in the next turn. A callback cannot suspend, sees no task's ThreadLocals,
+   * and throws to the exception handler.
+   */
+  public Handle callSoon(Runnable callback) {
+    return new Handle(loop.submit(Place.CALLBACK_THREAD, accept(callback)));
+  }
+
+  /** Runs {@code callback} after {@code delay}. Equal deadlines keep the order of the calls. */
+  public Handle callLater(Duration delay, Runnable callback) {
+    return callAt(new LoopTime(loop.clock.after(requireNonNull(delay, "delay"))), callback);
+  }
+
+  /** Runs {@code callback} at {@code time}, or in the next turn if that has passed. */
+  public Handle callAt(LoopTime time, Runnable callback) {
+    long deadline = requireNonNull(time, "time").nanos;
+    return new Handle(loop.schedule(deadline, Place.CALLBACK_THREAD, accept(callback)));
+  }
+
+  /** As {@link #callSoon}. */
+  @Override
+  public void execute(Runnable command) {
+    callSoon(command);
+  }
+
+  /** Returns a future for you to settle. */
+  public <T extends @Nullable Object> Promise<T> createFuture() {
+    return new Promise<>(loop.newPromise());
+  }
+
+  /**
+   * Starts {@code body} on this loop, as a task with no owner and none of the caller's Context or
+   * ThreadLocals. No subscription waits for it or cancels it.
+   */
+  public <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
+    requireNonNull(body, "body");
+    Headroom.ensure();
+    Task<T> task = Task.of(new Fiber<>(loop.ledger, null, body::await));
+    task.fiber().startUnowned(null);
+    return task;
+  }
+
+  /** As {@link #createTask(Coroutine)}, for a body with no result. */
+  public Task<@Nullable Void> createTask(Coroutine.OfVoid body) {
+    return createTask(requireNonNull(body, "body").asCoroutine());
+  }
+
+  /**
+   * Blocks until {@code awaitable} is done, and returns its value. A coroutine runs as a task of
+   * this loop, which an interrupt of the caller cancels. Other tasks go on afterwards.
+   *
+   * @throws IllegalStateException on this loop itself, or on a non-blocking thread
+   */
+  public <T extends @Nullable Object> T runUntilComplete(Awaitable<T> awaitable) throws Exception {
+    return Runner.runUntilComplete(loop, requireNonNull(awaitable, "awaitable"));
+  }
+
+  /**
+   * Sets where the failures go that nobody retrieves. Without a handler, those of a subscription go
+   * to its library's hook for undeliverable errors, and the rest to {@link System.Logger}.
+   */
+  public void setExceptionHandler(Consumer<Throwable> handler) {
+    loop.setExceptionHandler(requireNonNull(handler, "handler"));
+  }
+
+  /**
+   * Cancels this loop's tasks and promises, and drops its timers. Blocks until the tasks have
+   * cleaned up, unless called on the loop. From now on, new work other than that clean-up is refused
+   * with {@link java.util.concurrent.RejectedExecutionException}.
+   */
+  @Override
+  public void close() {
+    Headroom.ensure();
+    loop.close(true);
+    if (!loop.isHeld()) {
+      Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
+    }
+  }
+
+  private Runnable accept(Runnable callback) {
+    requireNonNull(callback, "callback");
+    Headroom.ensure();
+    loop.checkOpen(loop.isHeld());
+    return callback;
+  }
+}

@@ -1,0 +1,200 @@
+package dev.loopbridge;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.kernel.Headroom;
+import dev.loopbridge.internal.kernel.Place;
+import dev.loopbridge.internal.kernel.Signal;
+import dev.loopbridge.internal.kernel.Unchecked;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tasks that end before their block does: asyncio's {@code TaskGroup}. Get one from {@link
+ * Async#taskGroup}.
+ *
+ * <p>When a child or the body fails, the rest is cancelled and awaited. The block then throws the
+ * first of the children's failures, or else the body's, with the others suppressed. A child that is
+ * cancelled has not failed.
+ */
+public final class TaskGroup {
+  /**
+   * A block that starts tasks in a group.
+   *
+   * @param <T> the result
+   */
+  @FunctionalInterface
+  public interface Body<T extends @Nullable Object> {
+    /** Runs the block. */
+    T run(TaskGroup group) throws Exception;
+  }
+
+  /** A block that starts tasks in a group, and has no result. */
+  @FunctionalInterface
+  public interface VoidBody {
+    /** Runs the block. */
+    void run(TaskGroup group) throws Exception;
+  }
+
+  private final Fiber<?> parent;
+  // A group that is part of a clean-up must still be able to stop its own body.
+  private final boolean parentWasMarked;
+
+  // Baton holder only.
+  private final Set<Fiber<?>> children = new LinkedHashSet<>();
+  private final List<Throwable> failures = new ArrayList<>();
+  private @Nullable Signal lastChildDone;
+  private boolean bodyEnded;
+  private boolean aborting;
+  private boolean cancelledParent;
+
+  private TaskGroup(Fiber<?> parent) {
+    this.parent = parent;
+    this.parentWasMarked = parent.isMarked();
+  }
+
+  /**
+   * Starts {@code body} as a child of this group.
+   *
+   * @throws IllegalStateException if the group has finished or is shutting down
+   */
+  public <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
+    return start(null, requireNonNull(body, "body"));
+  }
+
+  /** As {@link #createTask(Coroutine)}, for a body with no result. */
+  public Task<@Nullable Void> createTask(Coroutine.OfVoid body) {
+    return start(null, requireNonNull(body, "body").asCoroutine());
+  }
+
+  /** As {@link #createTask(Coroutine)}, with a name for task dumps. */
+  public <T extends @Nullable Object> Task<T> createTask(String name, Coroutine<T> body) {
+    return start(requireNonNull(name, "name"), requireNonNull(body, "body"));
+  }
+
+  /** As {@link #createTask(String, Coroutine)}, for a body with no result. */
+  public Task<@Nullable Void> createTask(String name, Coroutine.OfVoid body) {
+    return createTask(name, requireNonNull(body, "body").asCoroutine());
+  }
+
+  private <T extends @Nullable Object> Task<T> start(@Nullable String name, Coroutine<T> body) {
+    Headroom.ensure();
+    if (!parent.loop.isHeld()) {
+      throw new IllegalStateException("A task group takes tasks only from the loop of its block."
+          + " From elsewhere, call createTask in loop.callSoon(...).");
+    }
+    if (aborting || (bodyEnded && children.isEmpty())) {
+      throw new IllegalStateException("This task group has finished or is shutting down, and takes"
+          + " no more tasks. Start them before its block ends, or open another group.");
+    }
+    Task<T> task = Caller.of(parent).start(name, body);
+    Fiber<T> child = task.fiber();
+    children.add(child);
+    child.watch(parent.loop, Place.LOOP_THREAD, () -> onChildDone(child));
+    return task;
+  }
+
+  static <T extends @Nullable Object> T run(Fiber<?> parent, Body<T> body) throws Exception {
+    TaskGroup group = new TaskGroup(parent);
+    T value;
+    try {
+      value = body.run(group);
+    } catch (Throwable error) {
+      Throwable thrown = group.exit(error);
+      throw Unchecked.rethrow(thrown == null ? error : thrown);
+    }
+    Throwable thrown = group.exit(null);
+    if (thrown != null) {
+      throw Unchecked.rethrow(thrown);
+    }
+    return value;
+  }
+
+  boolean isAborting() {
+    return aborting;
+  }
+
+  /** Waits for the children, and returns what the block must throw. */
+  private @Nullable Throwable exit(@Nullable Throwable bodyError) {
+    bodyEnded = true;
+    CancelledError cancel = bodyError instanceof CancelledError error ? error : null;
+    if (bodyError != null) {
+      abort();
+    }
+    while (!children.isEmpty()) {
+      lastChildDone = new Signal(parent, "a task group");
+      try {
+        parent.await(lastChildDone);
+      } catch (CancelledError error) {
+        cancel = aborting ? cancel : error;
+        abort();
+      }
+    }
+    if (cancelledParent) {
+      parent.uncancel();
+    }
+    if (bodyError != null && bodyError != cancel) {
+      failures.add(bodyError);
+    }
+    if (failures.isEmpty()) {
+      return cancel;
+    }
+    if (cancel != null) {
+      failures.addAll(Arrays.asList(cancel.getSuppressed()));
+    }
+    if (parent.cancelling() > 0) {
+      parent.renewCancel(); // The failure goes first, but somebody else's cancel must not be lost.
+    }
+    return firstFailure();
+  }
+
+  private Throwable firstFailure() {
+    Throwable first = failures.get(0);
+    Set<Throwable> listed = Collections.newSetFromMap(new IdentityHashMap<>());
+    listed.add(first);
+    listed.addAll(Arrays.asList(first.getSuppressed()));
+    List<Throwable> others = failures.stream().filter(listed::add).toList();
+    others.forEach(first::addSuppressed);
+    if (first.getSuppressed().length == 0) { // It was built with suppression turned off.
+      others.forEach(parent.ledger()::report);
+    }
+    return first;
+  }
+
+  private void onChildDone(Fiber<?> child) {
+    children.remove(child);
+    if (children.isEmpty() && lastChildDone != null) {
+      lastChildDone.fire();
+    }
+    if (child.isSuccess() || child.isCancelled()) {
+      return;
+    }
+    child.markRead();
+    failures.add(child.error());
+    if (!aborting) {
+      abort();
+      if (parentWasMarked || !parent.isMarked()) {
+        cancelledParent = true;
+        parent.cancel();
+      }
+    }
+  }
+
+  private void abort() {
+    if (!aborting) {
+      aborting = true;
+      for (Fiber<?> child : List.copyOf(children)) {
+        if (!child.isMarked()) {
+          child.cancel();
+        }
+      }
+    }
+  }
+}

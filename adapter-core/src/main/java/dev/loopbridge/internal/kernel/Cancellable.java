@@ -1,0 +1,261 @@
+package dev.loopbridge.internal.kernel;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The half of a {@link Fiber} that decides when it sees a cancel.
+ *
+ * <p>A plain cancel is asyncio's: it is counted, passed to whatever the task awaits, and thrown in
+ * the task only if that refuses it. An owner's cancel is a mark, which any thread can set, and
+ * which the task is sure to see as one {@code CancelledError} before it subscribes to anything.
+ */
+abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
+  private enum Mark {
+    NONE,
+    /** Came while the task was unwinding, and is due only if a timeout or group ends that. */
+    DEFERRED,
+    DUE,
+    SEEN
+  }
+
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<Cancellable, Source> SOURCE =
+      AtomicReferenceFieldUpdater.newUpdater(Cancellable.class, Source.class, "source");
+
+  // Set after each change that may make a cancel due, so that a checkpoint costs one read.
+  private volatile boolean alert;
+
+  // Written under the loop's lock.
+  private volatile Mark mark = Mark.NONE;
+  private boolean unwinding;
+  // Under the loop's lock.
+  private int postedCancels;
+  private @Nullable List<Cursor<?>> cursors;
+
+  // The task writes; whoever marks it reads.
+  private volatile @Nullable Source source;
+
+  // Baton holder only.
+  private int cancels;
+  private boolean mustCancel;
+
+  @Nullable
+  Cell<?> awaited;
+
+  Cancellable(Ledger ledger) {
+    super(ledger);
+  }
+
+  /** Passes a plain cancel on. Returns false if the task is done. */
+  final boolean cancelPlainly(Cancel cancel) {
+    if (!loop.isHeld()) {
+      return postCancel();
+    }
+    if (isDone()) {
+      return false;
+    }
+    Cancellable<?> task = this;
+    for (task.cancels++; task.mark != Mark.DUE; task.cancels++) {
+      Cell<?> next = task.awaited;
+      if (next instanceof Cancellable<?> inner && inner.loop == loop && !inner.isDone()) {
+        task = inner;
+      } else {
+        if (next == null || !next.cancel(cancel)) {
+          task.renewCancel();
+        }
+        break;
+      }
+    }
+    return true;
+  }
+
+  private boolean postCancel() {
+    boolean taken = ifPending(() -> {
+      postedCancels++;
+      alert = true;
+    });
+    if (taken) {
+      loop.submit(Place.ANYWHERE, this::applyPostedCancels);
+    }
+    return taken;
+  }
+
+  private void applyPostedCancels() {
+    int posted;
+    synchronized (loop.ring) {
+      posted = postedCancels;
+      postedCancels = 0;
+    }
+    for (int i = 0; i < posted; i++) {
+      cancel();
+    }
+  }
+
+  /** Has a cancel that is already counted thrown again, at the next suspension. */
+  public final void renewCancel() {
+    mustCancel = true;
+    alert = true;
+  }
+
+  /** Returns the number of cancels that no timeout or group has withdrawn. */
+  public final int cancelling() {
+    return cancels;
+  }
+
+  /** Withdraws a cancel that a timeout or group made, and returns how many are left. */
+  public final int uncancel() {
+    if (cancels > 0 && --cancels == 0) {
+      mustCancel = false;
+      synchronized (loop.ring) {
+        unwinding = false;
+        if (mark == Mark.DEFERRED) {
+          markDue();
+        }
+      }
+    }
+    return cancels;
+  }
+
+  /** Returns whether an owner has cancelled this task, so that nobody else need. */
+  public final boolean isMarked() {
+    return mark != Mark.NONE;
+  }
+
+  /** Returns whether the owner's cancel is yet to be thrown. */
+  public final boolean isMarkDue() {
+    return mark == Mark.DUE;
+  }
+
+  /** Under the loop's lock: whether the task has been thrown a cancel, and has yet to end. */
+  final boolean isUnwinding() {
+    return unwinding && !isDone();
+  }
+
+  /** As {@link Work#doom}, for this task alone. */
+  final boolean mark(List<Source> claimed) {
+    if (mark != Mark.NONE || isDone()) {
+      return false;
+    }
+    if (unwinding) {
+      mark = Mark.DEFERRED;
+      return false;
+    }
+    markDue(); // Before reading the source, as the task names its source before reading the alert.
+    claim(source, claimed);
+    if (cursors != null) {
+      cursors.forEach(cursor -> claim(cursor.source(), claimed));
+    }
+    return true;
+  }
+
+  /** Under the loop's lock. */
+  final void markDue() {
+    mark = Mark.DUE;
+    alert = true;
+  }
+
+  private static void claim(@Nullable Source source, List<Source> claimed) {
+    if (source != null && source.claimCancel()) {
+      claimed.add(source);
+    }
+  }
+
+  @Override
+  final void sweep() {
+    if (mark == Mark.DUE && awaited != null) {
+      awaited.cancel(Cancel.BY_OWNER);
+    }
+  }
+
+  /** Passes a cancel that came while the task was running to what it now awaits. */
+  final void passOnEarlyCancel(Cell<?> cell) {
+    if (alert) {
+      if (mark == Mark.DUE) {
+        sweep();
+      } else if (mustCancel && cell.cancel()) {
+        mustCancel = false;
+      }
+    }
+  }
+
+  /** Returns whether a cancel is due. If so, the task must now throw it. */
+  public final boolean takeCancel() {
+    return alert && takeCancel(false);
+  }
+
+  /** As {@link #takeCancel()}; {@code throwing} says that the task is getting a cancel anyway. */
+  final boolean takeCancel(boolean throwing) {
+    if (!alert && !(throwing && cancels > 0)) {
+      return false;
+    }
+    boolean due;
+    synchronized (loop.ring) {
+      due = mustCancel || postedCancels > 0 || mark == Mark.DUE;
+      cancels += postedCancels;
+      if (mark == Mark.DUE) {
+        mark = Mark.SEEN;
+        cancels++; // Only now, so that no timeout entered since the mark can absorb it.
+      }
+      unwinding |= (due || throwing) && cancels > 0;
+      postedCancels = 0;
+      mustCancel = false;
+      alert = false;
+    }
+    loop.ring.sweep(); // Fellow tasks are woken before any of them cleans up.
+    return due;
+  }
+
+  @Override
+  protected final boolean refusesValue() {
+    return mustCancel || postedCancels > 0 || mark == Mark.DUE;
+  }
+
+  /**
+   * Names the subscription that the task is about to make, for an owner to cancel, or throws a
+   * cancel that got there first.
+   */
+  public final void attach(Source next) {
+    source = next;
+    if (takeCancel()) {
+      detach();
+      throw loop.model.newCancelledError();
+    }
+  }
+
+  public final void detach() {
+    SOURCE.lazySet(this, null);
+  }
+
+  /** Has {@code cursor} closed when the task ends. Called by the task itself. */
+  public final void open(Cursor<?> cursor) {
+    synchronized (loop.ring) {
+      if (cursors == null) {
+        cursors = new ArrayList<>(2);
+      }
+      cursors.add(cursor);
+    }
+  }
+
+  /** Under the loop's lock. */
+  final void forget(Cursor<?> cursor) {
+    if (cursors != null) {
+      cursors.remove(cursors.lastIndexOf(cursor));
+    }
+  }
+
+  final void closeCursors() {
+    if (cursors == null) {
+      return;
+    }
+    List<Cursor<?>> open;
+    synchronized (loop.ring) {
+      open = new ArrayList<>(cursors);
+    }
+    Collections.reverse(open);
+    open.forEach(Cursor::closeWithTask);
+  }
+}

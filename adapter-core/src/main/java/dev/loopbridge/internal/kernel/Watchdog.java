@@ -1,0 +1,70 @@
+package dev.loopbridge.internal.kernel;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+
+/** Knows the loops that have live work, and logs a task that holds one up. */
+final class Watchdog {
+  private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
+  private static final long PERIOD_MILLIS = 250;
+
+  // Those that are not empty. Sized so that loops on different cores rarely share a cache line.
+  static final Set<Ring> RINGS = ConcurrentHashMap.newKeySet(1024);
+
+  // The timer thread's alone.
+  private static Map<Loop, Stall> stalls = Map.of();
+
+  static {
+    ScheduledFuture<?> unused = Threads.TIMER.scheduleWithFixedDelay(
+        Watchdog::patrol, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
+  private record Stall(Thread holder, int progress, long since, boolean logged) {}
+
+  private Watchdog() {}
+
+  private static void patrol() {
+    long now = System.nanoTime();
+    Map<Loop, Stall> seen = new HashMap<>();
+    for (Ring ring : RINGS) {
+      Loop loop = ring.loop;
+      Thread holder = loop.baton.holderInTheWay();
+      if (holder == null) {
+        continue;
+      }
+      int progress = loop.baton.progress();
+      Stall stall = stalls.get(loop);
+      if (stall == null || stall.holder() != holder || stall.progress() != progress) {
+        stall = new Stall(holder, progress, now, false);
+      } else if (!stall.logged() && now - stall.since() >= PATIENCE) {
+        stall = new Stall(holder, progress, stall.since(), true);
+        log(loop, holder);
+      }
+      seen.put(loop, stall);
+    }
+    stalls = seen;
+  }
+
+  private static void log(Loop loop, Thread holder) {
+    String culprit = "A loop callback";
+    for (Fiber<?> fiber : loop.liveFibers()) {
+      if (fiber.thread == holder) {
+        if (fiber.stallLogged) {
+          return;
+        }
+        fiber.stallLogged = true;
+        culprit = "Task \"" + fiber.name() + "\"";
+      }
+    }
+    StringBuilder report = new StringBuilder(culprit)
+        .append(" has held its event loop for over a second while other work waits.")
+        .append(" Move a blocking call into toThread(...), await instead of calling block(),")
+        .append(" and use an AsyncLock for a lock that is held across an await.\n");
+    TaskDump.appendFrames(report, "", holder.getStackTrace());
+    Log.stall(report.toString().stripTrailing());
+  }
+}

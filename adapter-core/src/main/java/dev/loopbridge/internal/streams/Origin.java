@@ -1,0 +1,53 @@
+package dev.loopbridge.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.Awaitable;
+import dev.loopbridge.Coroutine;
+import dev.loopbridge.EventLoop;
+import dev.loopbridge.Future;
+import dev.loopbridge.Producer;
+import dev.loopbridge.internal.kernel.Arguments;
+import dev.loopbridge.internal.kernel.Cell;
+import java.util.Collection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscriber;
+
+/** A publisher that each bridge dresses in its own library's types. */
+@FunctionalInterface
+public interface Origin<T> {
+  void subscribe(Subscriber<? super T> subscriber, Host host);
+
+  /** Runs {@code body} for each subscriber, on {@code loop} or else on a loop of its own. */
+  static <T> Origin<T> ofResult(@Nullable EventLoop loop, Coroutine<? extends @Nullable T> body) {
+    requireNonNull(body, "body");
+    return (subscriber, host) ->
+        new ResultOutlet<T>(subscriber, host, BodyOutlet.ledgerFor(loop, host), body).open();
+  }
+
+  /** As {@link #ofResult}, for a sequence. */
+  static <T> Origin<T> ofItems(@Nullable EventLoop loop, Producer<T> producer) {
+    requireNonNull(producer, "producer");
+    return (subscriber, host) -> new ItemOutlet<T>(
+            subscriber, host, BodyOutlet.ledgerFor(loop, host), producer::produce)
+        .open();
+  }
+
+  /** Shows {@code future} to each subscriber, and never cancels it. */
+  static <T> Origin<T> ofFuture(Future<? extends @Nullable T> future) {
+    Cell<? extends @Nullable T> cell = Internals.cellOf(requireNonNull(future, "future"));
+    return (subscriber, host) -> new ViewOutlet<T>(subscriber, host, cell).open();
+  }
+
+  /** Emits the values of {@code work}: futures as views, and coroutines run for each subscriber. */
+  static <T> Origin<T> ofAll(Collection<? extends Awaitable<T>> work, boolean inOrder) {
+    List<Awaitable<T>> operands = Arguments.copyOf(work);
+    return (subscriber, host) -> new ItemOutlet<T>(
+            subscriber,
+            host,
+            BodyOutlet.ledgerFor(null, host),
+            out -> Merge.emitAll(operands, inOrder, out))
+        .open();
+  }
+}

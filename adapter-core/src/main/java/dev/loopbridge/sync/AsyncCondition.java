@@ -1,0 +1,101 @@
+package dev.loopbridge.sync;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.CancelledError;
+import dev.loopbridge.internal.kernel.Arguments;
+import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.kernel.Headroom;
+import dev.loopbridge.internal.kernel.WaitQueue;
+
+/**
+ * Lets the holder of an {@link AsyncLock} wait for a change of what the lock guards. A waiter may
+ * wake without that change, so it checks in a loop.
+ */
+public final class AsyncCondition {
+  private final AsyncLock lock;
+  private final WaitQueue waiters = new WaitQueue("an AsyncCondition");
+
+  /** Creates a condition with a lock of its own. */
+  public AsyncCondition() {
+    this(new AsyncLock());
+  }
+
+  /** Creates a condition of {@code lock}. */
+  public AsyncCondition(AsyncLock lock) {
+    this.lock = requireNonNull(lock, "lock");
+  }
+
+  /** Acquires this condition's lock. */
+  public Permit acquire() {
+    return lock.acquire();
+  }
+
+  /**
+   * Releases the lock, suspends until signalled, and takes the lock again. A cancelled caller also
+   * takes it again before it throws, and signals the next waiter in its place.
+   *
+   * @throws IllegalStateException if the lock is not held
+   */
+  public void await() {
+    Fiber<?> fiber = Fiber.require("await()");
+    checkLocked("await()");
+    WaitQueue.Waiter waiter = waiters.add(fiber);
+    lock.unlock();
+    CancelledError cancel = null;
+    try {
+      waiter.await((granted, cancelled) -> {});
+    } catch (CancelledError error) {
+      cancel = error;
+    }
+    for (boolean locked = false; !locked; ) {
+      try {
+        lock.lock(fiber);
+        locked = true;
+      } catch (CancelledError error) {
+        cancel = error;
+      }
+    }
+    if (cancel != null) {
+      wake(1);
+      throw cancel;
+    }
+  }
+
+  /**
+   * Wakes up to {@code count} waiters, longest waiting first.
+   *
+   * @throws IllegalStateException if the lock is not held
+   */
+  public void signal(int count) {
+    Arguments.atLeast(0, count, "count");
+    checkLocked("signal()");
+    wake(count);
+  }
+
+  /**
+   * Wakes all waiters.
+   *
+   * @throws IllegalStateException if the lock is not held
+   */
+  public void signalAll() {
+    checkLocked("signalAll()");
+    wake(Integer.MAX_VALUE);
+  }
+
+  private void wake(int count) {
+    int left = count;
+    while (left > 0 && waiters.grantNext()) {
+      left--;
+    }
+    waiters.wake();
+  }
+
+  private void checkLocked(String call) {
+    Headroom.ensure();
+    if (!lock.isLocked()) {
+      throw new IllegalStateException(call + " needs the condition's lock."
+          + " Call it inside try (var permit = lock.acquire()) { ... }.");
+    }
+  }
+}

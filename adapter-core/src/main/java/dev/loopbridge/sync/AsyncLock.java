@@ -1,0 +1,51 @@
+package dev.loopbridge.sync;
+
+import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.kernel.WaitQueue;
+
+/** A lock that may be held across an await. It is fair, and not reentrant. */
+public final class AsyncLock {
+  private final WaitQueue waiters = new WaitQueue("an AsyncLock");
+  // Written under the monitor of waiters.
+  private volatile boolean locked;
+
+  /** Creates a free lock. */
+  public AsyncLock() {}
+
+  /** Suspends until the lock is the caller's. */
+  public Permit acquire() {
+    lock(Fiber.require("acquire()"));
+    return new Permit(this::unlock);
+  }
+
+  /** Returns whether anyone holds the lock. */
+  public boolean isLocked() {
+    return locked;
+  }
+
+  void lock(Fiber<?> fiber) {
+    WaitQueue.Waiter waiter;
+    synchronized (waiters) {
+      if (!locked && !waiters.hasWaiters()) {
+        locked = true;
+        return;
+      }
+      waiter = waiters.add(fiber);
+    }
+    waiter.await((granted, cancelled) -> {
+      if (!cancelled) {
+        locked = true;
+      } else if (!locked) {
+        waiters.grantHead();
+      }
+    });
+  }
+
+  void unlock() {
+    synchronized (waiters) {
+      locked = false;
+      waiters.grantHead();
+    }
+    waiters.wake();
+  }
+}
