@@ -1,0 +1,23 @@
+package dev.loopbridge.reactor;
+
+import dev.loopbridge.internal.streams.Origin;
+import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
+
+/** An origin as a Mono. */
+final class CoroutineMono<T> extends Mono<T> {
+  private final Origin<T> origin;
+
+  private CoroutineMono(Origin<T> origin) {
+    this.origin = origin;
+  }
+
+  static <T> Mono<T> of(Origin<T> origin) {
+    return onAssembly(new CoroutineMono<>(origin));
+  }
+
+  @Override
+  public void subscribe(CoreSubscriber<? super T> actual) {
+    origin.subscribe(actual, ContextHost.of(actual));
+  }
+}

@@ -1,0 +1,210 @@
+package dev.loopbridge.reactor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.AsyncConsumer;
+import dev.loopbridge.AsyncIterator;
+import dev.loopbridge.Awaitable;
+import dev.loopbridge.Coroutine;
+import dev.loopbridge.EventLoop;
+import dev.loopbridge.Future;
+import dev.loopbridge.Producer;
+import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.kernel.Unchecked;
+import dev.loopbridge.internal.streams.Awaits;
+import dev.loopbridge.internal.streams.Demand;
+import dev.loopbridge.internal.streams.Environment;
+import dev.loopbridge.internal.streams.Origin;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.util.concurrent.Queues;
+import reactor.util.context.ContextView;
+
+/**
+ * The bridge to Project Reactor, to be imported statically.
+ *
+ * <p><b>Awaits</b> must be called in a coroutine. Each subscribes at once, with the task's Context,
+ * and ends on the source's last signal, throwing its error as it is. Cancelling the task cancels
+ * the subscription. An item that is taken but not returned goes to the Context's discard hook.
+ *
+ * <p><b>Builders</b> are cold: each subscription runs the body anew, on another thread and on a loop
+ * of its own unless one is given, with the subscriber's Context. The last signal waits for the tasks
+ * and {@code toFuture}s that the body started. Cancelling the subscription cancels them all.
+ */
+public final class ReactorBridge {
+  private static final Awaits AWAITS = new Awaits(ContextSubscriber::connect);
+  private static final Demand DEFAULT_DEMAND = new Demand(Queues.SMALL_BUFFER_SIZE);
+
+  private ReactorBridge() {}
+
+  /** Returns the value of {@code source} once it has completed, or null if it is empty. */
+  public static <T> @Nullable T await(Mono<T> source) throws Exception {
+    return AWAITS.nullable("await()", source);
+  }
+
+  /** As {@link #await}, with an empty Optional for an empty source. */
+  public static <T> Optional<T> awaitOptional(Mono<T> source) throws Exception {
+    return Optional.ofNullable(AWAITS.nullable("awaitOptional()", source));
+  }
+
+  /**
+   * Returns the only item of {@code source} once it has completed.
+   *
+   * @throws java.util.NoSuchElementException if it has none
+   * @throws IllegalArgumentException if it has several
+   */
+  public static <T> T awaitSingle(Publisher<T> source) throws Exception {
+    return AWAITS.single("awaitSingle()", source);
+  }
+
+  /**
+   * Returns the first item of {@code source}, and cancels it: the only await that does.
+   *
+   * @throws java.util.NoSuchElementException if it has none
+   */
+  public static <T> T awaitFirst(Publisher<T> source) throws Exception {
+    return AWAITS.first(source);
+  }
+
+  /**
+   * Returns the last item of {@code source}, and discards the others.
+   *
+   * @throws java.util.NoSuchElementException if it has none
+   */
+  public static <T> T awaitLast(Publisher<T> source) throws Exception {
+    return AWAITS.last(source, DEFAULT_DEMAND);
+  }
+
+  /** Returns all items of {@code source}, in a list that is the caller's to change. */
+  public static <T> List<T> awaitList(Publisher<T> source) throws Exception {
+    return AWAITS.list(source, DEFAULT_DEMAND);
+  }
+
+  /**
+   * Subscribes now, and returns a future of the value, null if empty, for {@code gather}, {@code zip}
+   * or {@code race}. It needs no thread, and is owned as a task is. Cancelling it cancels the source.
+   */
+  public static <T> Future<T> toFuture(Mono<T> source) {
+    return AWAITS.toFuture(source);
+  }
+
+  /**
+   * Subscribes now, and returns the items, with Reactor's default prefetch. Buffered items come
+   * before an error. Closing the iterator cancels the source and discards what is buffered.
+   */
+  public static <T> AsyncIterator<T> iterate(Publisher<T> source) {
+    return AWAITS.iterate(source, DEFAULT_DEMAND, null);
+  }
+
+  /** As {@link #iterate(Publisher)}, at most {@code prefetch} items ahead of the reader. */
+  public static <T> AsyncIterator<T> iterate(Publisher<T> source, int prefetch) {
+    return AWAITS.iterate(source, new Demand(prefetch), null);
+  }
+
+  /**
+   * As {@link #iterate(Publisher)}. Items that are not read go to {@code onDiscard}, on any thread,
+   * and so do those of its type that operators upstream discard.
+   */
+  public static <T> AsyncIterator<T> iterate(Publisher<T> source, Consumer<? super T> onDiscard) {
+    return iterate(source, DEFAULT_DEMAND.prefetch(), onDiscard);
+  }
+
+  /** As {@link #iterate(Publisher, Consumer)}, at most {@code prefetch} items ahead. */
+  public static <T> AsyncIterator<T> iterate(
+      Publisher<T> source, int prefetch, Consumer<? super T> onDiscard) {
+    return AWAITS.iterate(source, new Demand(prefetch), requireNonNull(onDiscard, "onDiscard"));
+  }
+
+  /** Runs {@code action} on each item in turn. If that throws, the source is cancelled. */
+  public static <T> void forEach(Publisher<T> source, AsyncConsumer<? super T> action)
+      throws Exception {
+    AWAITS.forEach(source, DEFAULT_DEMAND, null, action);
+  }
+
+  /** As {@link #forEach(Publisher, AsyncConsumer)}, with items that it never sees discarded. */
+  public static <T> void forEach(
+      Publisher<T> source, Consumer<? super T> onDiscard, AsyncConsumer<? super T> action)
+      throws Exception {
+    AWAITS.forEach(source, DEFAULT_DEMAND, requireNonNull(onDiscard, "onDiscard"), action);
+  }
+
+  /**
+   * Puts Reactor operators around a block, as in {@code within(tx::transactional, body)}, and returns
+   * the operator's value, null if empty.
+   *
+   * <p>Each subscription by the operator runs {@code body} on the caller's loop, with the operator's
+   * Context, and waits for the work that it starts. The operator learns of the caller's cancel only
+   * after the body's clean-up; nor does this return, or a new attempt start, before that.
+   */
+  public static <T> T within(Function<Mono<T>, Mono<T>> operator, Coroutine<T> body)
+      throws Exception {
+    requireNonNull(operator, "operator");
+    return Unchecked.cast(
+        AWAITS.<T>within(origin -> operator.apply(CoroutineMono.of(origin)), body));
+  }
+
+  /** Returns the calling task's Context, which is empty outside a subscription. */
+  public static ContextView context() {
+    Fiber<?> fiber = Fiber.current();
+    return ContextHost.contextOf(
+        Environment.of(fiber != null ? fiber : Fiber.require("context()")));
+  }
+
+  /** Returns a Mono of the result of {@code body}. A null result completes empty. */
+  public static <T> Mono<T> mono(Coroutine<@Nullable T> body) {
+    return CoroutineMono.of(Origin.ofResult(null, body));
+  }
+
+  /** Returns a Mono that completes when {@code body} has. */
+  public static Mono<Void> mono(Coroutine.OfVoid body) {
+    return mono(requireNonNull(body, "body").asCoroutine());
+  }
+
+  /** As {@link #mono(Coroutine)}, with all subscriptions taking turns on {@code loop}. */
+  public static <T> Mono<T> mono(EventLoop loop, Coroutine<@Nullable T> body) {
+    return CoroutineMono.of(Origin.ofResult(requireNonNull(loop, "loop"), body));
+  }
+
+  /** As {@link #mono(Coroutine.OfVoid)}, with all subscriptions taking turns on {@code loop}. */
+  public static Mono<Void> mono(EventLoop loop, Coroutine.OfVoid body) {
+    return mono(loop, requireNonNull(body, "body").asCoroutine());
+  }
+
+  /** Returns a Flux of what {@code producer} emits. Each {@code emit} waits for demand. */
+  public static <T> Flux<T> flux(Producer<T> producer) {
+    return CoroutineFlux.of(Origin.ofItems(null, producer));
+  }
+
+  /** As {@link #flux(Producer)}, with all subscriptions taking turns on {@code loop}. */
+  public static <T> Flux<T> flux(EventLoop loop, Producer<T> producer) {
+    return CoroutineFlux.of(Origin.ofItems(requireNonNull(loop, "loop"), producer));
+  }
+
+  /**
+   * Returns a view of {@code future}, empty if its value is null. A subscriber that leaves does not
+   * cancel it; {@code mono(() -> await(future))} is the form that does.
+   */
+  public static <T> Mono<T> toMono(Future<T> future) {
+    return CoroutineMono.of(Origin.ofFuture(future));
+  }
+
+  /**
+   * Returns the values of {@code work} as they come, without nulls, and fails at the first failure.
+   * Coroutines all start on subscription, and are cancelled with it; futures are only viewed.
+   */
+  public static <T> Flux<T> toFlux(Collection<? extends Awaitable<T>> work) {
+    return CoroutineFlux.of(Origin.ofAll(work, false));
+  }
+
+  /** As {@link #toFlux}, with values and the failure in argument order. */
+  public static <T> Flux<T> toFluxInOrder(Collection<? extends Awaitable<T>> work) {
+    return CoroutineFlux.of(Origin.ofAll(work, true));
+  }
+}

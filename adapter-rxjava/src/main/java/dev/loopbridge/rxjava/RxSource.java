@@ -1,0 +1,61 @@
+package dev.loopbridge.rxjava;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.internal.streams.Environment;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Maybe;
+import io.reactivex.rxjava3.core.Observable;
+import io.reactivex.rxjava3.core.Single;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+
+/** Any of RxJava's five types as a publisher, fit for an inlet only. */
+record RxSource<S, T>(S source, BiConsumer<S, InletObserver<T>> subscribe) implements Publisher<T> {
+  RxSource {
+    requireNonNull(source, "source");
+  }
+
+  static <T> Publisher<T> of(Single<T> source) {
+    return new RxSource<Single<T>, T>(source, Single::subscribe);
+  }
+
+  static <T> Publisher<T> of(Maybe<T> source) {
+    return new RxSource<Maybe<T>, T>(source, Maybe::subscribe);
+  }
+
+  static Publisher<Void> of(Completable source) {
+    return new RxSource<Completable, Void>(source, Completable::subscribe);
+  }
+
+  static <T> Publisher<T> of(Observable<T> source) {
+    return new RxSource<Observable<T>, T>(source, Observable::subscribe);
+  }
+
+  static <T> Publisher<T> of(Flowable<T> source) {
+    return new RxSource<Flowable<T>, T>(source, Flowable::subscribe);
+  }
+
+  /** RxJava has neither a Context nor discard hooks to pass upstream. */
+  static <T> void connect(
+      Publisher<? extends T> source,
+      Subscriber<T> inlet,
+      @Nullable Environment environment,
+      @Nullable Consumer<? super T> onDiscard) {
+    source.subscribe(inlet);
+  }
+
+  @Override
+  public void subscribe(Subscriber<? super T> inlet) {
+    subscribe.accept(source, new InletObserver<>(inlet));
+  }
+
+  @Override
+  public String toString() {
+    return source.getClass().getSimpleName();
+  }
+}

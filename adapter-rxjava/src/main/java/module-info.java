@@ -1,0 +1,9 @@
+/** The bridge between coroutines and RxJava 3. */
+module dev.loopbridge.rxjava {
+  requires transitive dev.loopbridge;
+  requires transitive org.reactivestreams;
+  requires transitive io.reactivex.rxjava3;
+  requires static org.jspecify;
+
+  exports dev.loopbridge.rxjava;
+}
