@@ -200,6 +200,7 @@
                 <version>2.103.0</version>
                 <style>GOOGLE</style>
               </palantirJavaFormat>
+              <toggleOffOn/>
             </java>
           </configuration>
         </plugin>
