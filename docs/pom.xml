@@ -30,6 +30,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>example-service</module>
         <module>samples</module>
       </modules>
     </profile>

@@ -1,0 +1,4 @@
+package dev.loopbridge.example.orders;
+
+/** A row of the catalogue. */
+record Product(String sku, String name, int grams) {}
