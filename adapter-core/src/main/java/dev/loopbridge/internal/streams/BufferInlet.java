@@ -201,7 +201,9 @@ final class BufferInlet<T> extends Inlet<T> {
       while (!ready.isEmpty()) {
         discard(ready.remove());
       }
-      if (unread != null) {
+      if (unread != null && fiber.isMarked()) {
+        Log.afterCancel(unread); // An aborted upload fails its body just before it cancels.
+      } else if (unread != null) {
         report(unread);
       }
       readers.wakeAll();
