@@ -289,7 +289,7 @@
               <!-- JavadocTest, in docs/packaging, looks for missing comments. -->
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
-              <excludePackageNames>dev.loopbridge.internal.*</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>
               <quiet>true</quiet>
             </configuration>

@@ -15,12 +15,27 @@
   <name>Loopbridge docs</name>
   <description>The parent of the examples and checks, none of which is published.</description>
 
+  <modules>
+    <module>tour</module>
+  </modules>
+
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 
   <profiles>
     <!-- Choosing another profile of this file leaves these modules out of the build. -->
@@ -32,7 +47,11 @@
       <modules>
         <module>example-service</module>
         <module>samples</module>
+        <module>packaging</module>
       </modules>
+    </profile>
+    <profile>
+      <id>tour</id>
     </profile>
   </profiles>
 </project>

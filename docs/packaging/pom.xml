@@ -1,0 +1,98 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0"
+         xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.loopbridge</groupId>
+    <artifactId>loopbridge-docs</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>packaging</artifactId>
+  <name>Loopbridge packaging checks</name>
+  <description>Checks the package order and the Javadoc, and runs projects that use the jars.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-reactor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-rxjava</artifactId>
+    </dependency>
+
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <!-- The adapters' optional dependencies, without which doclint cannot read their sources. -->
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>context-propagation</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.tools</groupId>
+      <artifactId>blockhound</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-invoker-plugin</artifactId>
+        <version>3.10.1</version>
+        <configuration>
+          <cloneProjectsTo>${project.build.directory}/it</cloneProjectsTo>
+          <localRepositoryPath>${project.build.directory}/local-repo</localRepositoryPath>
+          <settingsFile>src/it/settings.xml</settingsFile>
+          <mergeUserSettings>true</mergeUserSettings>
+          <goals>
+            <goal>compile</goal>
+            <goal>exec:exec@class-path</goal>
+            <goal>exec:exec@module-path</goal>
+          </goals>
+          <pomIncludes>
+            <pomInclude>*-alone/pom.xml</pomInclude>
+          </pomIncludes>
+          <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
+          <properties>
+            <aether.offline.protocols>file</aether.offline.protocols>
+          </properties>
+          <skipInstallation>${skipTests}</skipInstallation>
+          <skipInvocation>${skipTests}</skipInvocation>
+          <streamLogsOnFailures>true</streamLogsOnFailures>
+          <timeoutInSeconds>300</timeoutInSeconds>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>install</goal>
+              <goal>run</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <skipTests>true</skipTests>
+      </properties>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The consumers have a local repository of their own. They fill it from the real one, which they only read. -->
+<settings>
+  <profiles>
+    <profile>
+      <id>outer-repository</id>
+      <repositories>
+        <repository>
+          <id>outer</id>
+          <url>@localRepositoryUrl@</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+        </repository>
+      </repositories>
+      <pluginRepositories>
+        <pluginRepository>
+          <id>outer</id>
+          <url>@localRepositoryUrl@</url>
+          <releases>
+            <checksumPolicy>ignore</checksumPolicy>
+          </releases>
+        </pluginRepository>
+      </pluginRepositories>
+    </profile>
+  </profiles>
+  <activeProfiles>
+    <activeProfile>outer-repository</activeProfile>
+  </activeProfiles>
+</settings>
