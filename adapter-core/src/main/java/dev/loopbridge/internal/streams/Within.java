@@ -135,6 +135,9 @@ final class Within<T> implements Origin<T> {
 
     @Override
     public void onEnd(@Nullable Throwable error) {
+      if (caller.isMarkDue()) {
+        beginCleanUp(); // The owner's cancel has reached this attempt, but not yet the caller.
+      }
       running.remove(this);
       if (phase == Phase.RUNNING) {
         super.onEnd(error);
