@@ -175,6 +175,11 @@ public class Cell<T extends @Nullable Object> {
     return add(new Watcher(reader.loop, Place.ANYWHERE, action, reader.owner == owner));
   }
 
+  /** As {@link #hold}, for a subscriber: the owner's last signal waits until it has been told. */
+  public final Watcher holdForView(Loop on, Runnable action) {
+    return add(new Watcher(on, Place.ANYWHERE, action, true));
+  }
+
   final Watcher add(Watcher watcher) {
     watcher.cell = this;
     synchronized (loop.ring) {

@@ -47,7 +47,7 @@ public interface Origin<T> {
             subscriber,
             host,
             BodyOutlet.ledgerFor(null, host),
-            out -> Merge.emitAll(operands, inOrder, out))
+            out -> new Merge<>(out, inOrder).emitAll(operands))
         .open();
   }
 }
