@@ -53,5 +53,13 @@
     <profile>
       <id>tour</id>
     </profile>
+    <profile>
+      <id>benchmarks</id>
+      <modules>
+        <!-- First, since the last benchmark runs its jar. -->
+        <module>example-service</module>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

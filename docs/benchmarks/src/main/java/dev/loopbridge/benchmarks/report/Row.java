@@ -1,0 +1,121 @@
+package dev.loopbridge.benchmarks.report;
+
+import dev.loopbridge.benchmarks.AwaitReady;
+import dev.loopbridge.benchmarks.AwaitRemote;
+import dev.loopbridge.benchmarks.Batch;
+import dev.loopbridge.benchmarks.CreateTask;
+import dev.loopbridge.benchmarks.Emit;
+import dev.loopbridge.benchmarks.Iterate;
+import dev.loopbridge.benchmarks.PeerThreads;
+import dev.loopbridge.benchmarks.Request;
+import dev.loopbridge.benchmarks.RxAwaitReady;
+import dev.loopbridge.benchmarks.RxEmit;
+import dev.loopbridge.benchmarks.RxIterate;
+import dev.loopbridge.benchmarks.Subscribe;
+import dev.loopbridge.benchmarks.SwitchTasks;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A benchmark class, and the peers that its {@code loopbridge} method is compared with. */
+record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers) {
+  /** A benchmark method, and the ratio to it that Loopbridge should stay under, if any. */
+  record Peer(String method, String name, @Nullable Double limit) {}
+
+  private static final String THREAD = PeerThreads.VIRTUAL ? "virtual thread" : "platform thread";
+
+  static final List<Row> ALL = List.of(
+      new Row(
+          "ready",
+          AwaitReady.class,
+          "await `Mono.just(i).map(...)`, already ready",
+          List.of(
+              kotlin("`awaitSingle()`", 0.35), operators("`concatMap`"), blocking("`block()`"))),
+      new Row(
+          "iterate",
+          Iterate.class,
+          "iterate `Flux.range(...).hide()`",
+          List.of(kotlin("`asFlow()`", 0.25), operators("`collect`"), blocking("`toIterable()`"))),
+      new Row(
+          "emit",
+          Emit.class,
+          "`emit` into a `flux` with demand",
+          List.of(
+              kotlin("`flux { send }`", 0.45),
+              new Peer("kotlinFlow", "Kotlin, `flow { emit }.asFlux()`", null),
+              operators("`generate`"),
+              blocking("`Flux.create`"))),
+      new Row(
+          "rx-ready",
+          RxAwaitReady.class,
+          "await `Single.just(i).map(...)`, already ready",
+          List.of(
+              kotlin("`await()`", 0.35),
+              operators("`concatMapSingle`"),
+              blocking("`blockingGet()`"))),
+      new Row(
+          "rx-iterate",
+          RxIterate.class,
+          "iterate `Flowable.range(...).hide()`",
+          List.of(
+              kotlin("`asFlow()`", 0.25),
+              operators("`collect`"),
+              blocking("`blockingIterable()`"))),
+      new Row(
+          "rx-emit",
+          RxEmit.class,
+          "`emit` into a `flowable` with demand",
+          List.of(
+              kotlin("`rxFlowable { send }`", 0.45),
+              new Peer("kotlinFlow", "Kotlin, `flow { emit }.asFlowable()`", null),
+              operators("`generate`"),
+              blocking("`Flowable.create`"))),
+      new Row(
+          "remote",
+          AwaitRemote.class,
+          "await a Mono that completes on another thread",
+          List.of(kotlin("`awaitSingle()`", 1.0), operators("`concatMap`"), blocking("`block()`"))),
+      new Row(
+          "mono",
+          Subscribe.class,
+          "`mono(() -> i)`, 256 in flight",
+          List.of(
+              kotlin("`mono { i }`", 1.5),
+              operators("`fromCallable`"),
+              new Peer("subscribeOn", "operators, `fromCallable` on `parallel()`", null),
+              blocking("`fromCallable`"))),
+      new Row(
+          "request",
+          Request.class,
+          "a request: one await, then `gather` of three, 256 in flight",
+          List.of(
+              kotlin("three `async`", 0.75),
+              operators("`flatMap` and `zip`"),
+              blocking("`block()`"))),
+      new Row(
+          "create",
+          CreateTask.class,
+          "create a task and await it",
+          List.of(
+              new Peer("thread", THREAD + ", start and join", 1.3),
+              kotlin("`async` in `runBlocking`", null),
+              new Peer("kotlinPool", "Kotlin, `async` on `Dispatchers.Default`", null))),
+      new Row(
+          "switch",
+          SwitchTasks.class,
+          "switch between two tasks",
+          List.of(
+              new Peer("thread", THREAD + ", park and unpark", 1.3),
+              kotlin("`yield()` in `runBlocking`", null))));
+
+  private static Peer kotlin(String how, @Nullable Double limit) {
+    return new Peer("kotlin", "Kotlin, " + how, limit);
+  }
+
+  private static Peer operators(String how) {
+    return new Peer("operators", "operators, " + how, null);
+  }
+
+  private static Peer blocking(String how) {
+    return new Peer("blocking", THREAD + ", " + how, null);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.loopbridge.benchmarks.report;
+
+import dev.loopbridge.benchmarks.PeerThreads;
+import dev.loopbridge.benchmarks.Sleepers;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.openjdk.jmh.util.ListStatistics;
+
+/** Runs {@link Sleepers} in a JVM of its own. */
+final class ScaleRows {
+  private final List<String> output;
+
+  private ScaleRows(List<String> output) {
+    this.output = output;
+  }
+
+  static void measure(Effort.Scale effort, Table table) throws IOException, InterruptedException {
+    String many = String.format(Locale.ROOT, "%,d", effort.tasks());
+    String few = String.format(Locale.ROOT, "%,d", effort.tasks() / 10);
+    String heap = "heap per task, " + many + " asleep";
+    String time = "time per task to start and cancel " + many;
+    String cancel = "time per task to cancel " + many;
+    if (!PeerThreads.VIRTUAL) {
+      Stream.of(heap, time, cancel)
+          .forEach(work -> table.unmeasured(work, "needs virtual threads"));
+      return;
+    }
+    ScaleRows rows = run(effort);
+    table.bound(heap, rows.figure("heap", "B"), 1500);
+    table.compare(
+        time,
+        rows.figure("many.total", "ns"),
+        List.of(new Table.Comparison("the same for " + few, rows.figure("few.total", "ns"), 2.0)));
+    table.compare(
+        "time per task to start " + many,
+        rows.figure("many.start", "ns"),
+        List.of(new Table.Comparison("the same for " + few, rows.figure("few.start", "ns"), null)));
+    table.compare(
+        cancel,
+        rows.figure("many.cancel", "ns"),
+        List.of(new Table.Comparison("starting them", rows.figure("many.start", "ns"), 2.0)));
+  }
+
+  private static ScaleRows run(Effort.Scale effort) throws IOException, InterruptedException {
+    System.err.println("scale: " + effort);
+    try (Child jvm = Child.java(
+        "-Xms4g",
+        "-Xmx4g",
+        "-XX:+AlwaysPreTouch",
+        "--class-path",
+        System.getProperty("java.class.path"),
+        Sleepers.class.getName(),
+        String.valueOf(effort.tasks()),
+        String.valueOf(effort.rounds()))) {
+      return new ScaleRows(jvm.awaitExit(Duration.ofMinutes(10)).lines().toList());
+    }
+  }
+
+  private Figure figure(String name, String unit) {
+    double[] samples = output.stream()
+        .filter(line -> line.startsWith(name + " "))
+        .mapToDouble(line -> Double.parseDouble(line.substring(name.length())))
+        .toArray();
+    if (samples.length == 0) {
+      throw new IllegalStateException("No sample of " + name + " in " + output);
+    }
+    return Figure.median(new ListStatistics(samples), unit);
+  }
+}
