@@ -62,7 +62,8 @@ public final class Report {
     var system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
     return String.format(
         Locale.ROOT,
-        "%s %s (%s) on %s, %s, %d cores, %.0f GiB. A %s run, begun at a load average of %.1f.",
+        "%s %s (%s) on %s, %s, %d cores, %.0f GiB. A %s run, begun at a load average of %.1f."
+            + " The targets are set for Java 25.",
         System.getProperty("java.vm.name"),
         Runtime.version(),
         System.getProperty("java.vendor"),

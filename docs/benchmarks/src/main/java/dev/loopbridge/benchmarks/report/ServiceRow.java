@@ -82,7 +82,14 @@ final class ServiceRow {
   private double load(String stage, String form, int seconds)
       throws IOException, InterruptedException {
     Duration before = service.cpuTime();
-    long requests = wrk(form, seconds);
+    long requests = 0;
+    // A cold JVM on a busy machine can take a whole round over its first response.
+    for (int spent = 0; requests == 0; spent += seconds) {
+      if (spent > START_LIMIT.toSeconds()) {
+        throw new IllegalStateException("No response from /" + form + " within " + START_LIMIT);
+      }
+      requests = wrk(form, seconds);
+    }
     double micros = service.cpuTime().minus(before).toNanos() / 1e3 / requests;
     System.err.printf(
         Locale.ROOT,
