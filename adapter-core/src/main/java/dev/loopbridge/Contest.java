@@ -27,6 +27,11 @@ final class Contest<T extends @Nullable Object> {
   private Contest(
       String call, Collection<? extends Awaitable<? extends T>> awaitables, boolean valueDecides) {
     this.fiber = Fiber.require(call);
+    for (Awaitable<?> awaitable : awaitables) {
+      if (awaitable instanceof Future<?> future) {
+        fiber.refuseSelf(future.cell);
+      }
+    }
     this.operands = Operand.startAll(Caller.of(fiber), awaitables);
     this.valueDecides = valueDecides;
     this.decided = new Signal(fiber, call);

@@ -25,6 +25,8 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
   private boolean fromPublisher;
   // Under the loop's lock.
   private boolean cancelTaken;
+  // A thread writes only itself here, to notice when its cancel comes round again.
+  private @Nullable Thread canceller;
 
   private Gather(
       Caller caller, List<Operand<T>> operands, boolean failsFast, Function<Cell<T>, R> element) {
@@ -94,14 +96,22 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
     if (isDone()) {
       return false;
     }
+    if (canceller == Thread.currentThread() && cancel.depth() > 0) {
+      fail(
+          new IllegalStateException(
+              "This gather waits for a task that awaits the gather, so it would never end. Leave that task out of it."));
+      return false;
+    }
     boolean taken = false;
     if (cancel.isTooDeep()) {
       loop.submit(Place.LOOP_THREAD, () -> cancel(cancel.afresh()));
       taken = true;
     } else {
+      canceller = Thread.currentThread();
       for (Operand<T> operand : operands) {
         taken |= operand.cell().cancel(cancel.deeper());
       }
+      canceller = null;
     }
     return taken && ifPending(() -> cancelTaken = true);
   }
@@ -123,6 +133,20 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
   public void free(Fiber<?> caller) {
     super.free(caller);
     operands.forEach(operand -> operand.cell().free(caller));
+  }
+
+  @Override
+  public boolean needs(Fiber<?> task) {
+    boolean includes = false;
+    for (Operand<T> operand : operands) {
+      Cell<T> cell = operand.cell();
+      if (cell == task) {
+        includes = true;
+      } else if (failsFast && !cell.isSuccess()) {
+        return false; // That one's failure could still end the wait.
+      }
+    }
+    return includes;
   }
 
   @Override

@@ -1,11 +1,14 @@
 package dev.loopbridge;
 
+import dev.loopbridge.internal.kernel.AwaitSite;
+import dev.loopbridge.internal.kernel.Cell;
 import dev.loopbridge.internal.kernel.Fiber;
 import dev.loopbridge.internal.kernel.Headroom;
 import dev.loopbridge.internal.kernel.Loop;
 import dev.loopbridge.internal.kernel.NonBlockingThreads;
 import dev.loopbridge.internal.kernel.Place;
 import dev.loopbridge.internal.kernel.Threads;
+import dev.loopbridge.internal.kernel.Unchecked;
 import dev.loopbridge.internal.kernel.Watcher;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -27,7 +30,7 @@ final class Runner {
     Fiber<T> main = new Fiber<>(loop.ledger, "main", ThreadLocals.carry(body::await));
     main.watch(loop, Place.LOOP_THREAD, () -> {
       main.markRead();
-      loop.afterTurn(() -> cancelLeftovers(loop));
+      loop.afterTurn(() -> cancelLeftovers(loop, () -> close(main)));
     });
     main.startUnowned(null);
     try {
@@ -40,14 +43,21 @@ final class Runner {
       }
       Thread.currentThread().interrupt();
     }
-    return main.get();
+    return read(main);
+  }
+
+  private static void close(Fiber<?> main) {
+    if (!main.isSuccess()) {
+      main.ledger().claimAll(main.error());
+    }
+    main.loop.close(false);
   }
 
   /** As {@code asyncio.run}, which awaits a gather of the leftovers: hence the two extra turns. */
-  private static void cancelLeftovers(Loop loop) {
+  private static void cancelLeftovers(Loop loop, Runnable finish) {
     List<Fiber<?>> leftovers = loop.liveFibers();
     if (leftovers.isEmpty()) {
-      loop.close(false);
+      finish.run();
       return;
     }
     int[] remaining = {leftovers.size()};
@@ -57,7 +67,7 @@ final class Runner {
       }
       leftover.watch(loop, Place.ANYWHERE, () -> {
         if (--remaining[0] == 0) {
-          loop.submit(Place.LOOP_THREAD, () -> loop.afterTurn(() -> loop.close(false)));
+          loop.submit(Place.LOOP_THREAD, () -> loop.afterTurn(finish));
         }
       });
     }
@@ -89,7 +99,15 @@ final class Runner {
       }
       Thread.currentThread().interrupt();
     }
-    return future.cell.get();
+    return read(future.cell);
+  }
+
+  /** A cancel has no stack of its own, and here it may well end up in a log. */
+  private static <T extends @Nullable Object> T read(Cell<T> done) {
+    if (done.isCancelled()) {
+      throw Unchecked.rethrow(AwaitSite.addTo(done.error()));
+    }
+    return done.get();
   }
 
   private static void checkMayBlock(String call) {

@@ -20,7 +20,8 @@ final class Timeouts {
   }
 
   static TimeoutException exceeded(Duration limit) {
-    return new TimeoutException("Timed out after " + TimeUnit.MILLISECONDS.convert(limit) + " ms.");
+    long millis = Math.max(0, TimeUnit.MILLISECONDS.convert(limit));
+    return new TimeoutException("Timed out after " + millis + " ms.");
   }
 
   static <T extends @Nullable Object> T withTimeout(

@@ -4,7 +4,7 @@ package dev.loopbridge.internal.kernel;
  * A cancel on its way along whatever is being awaited.
  *
  * @param byOwner whether it is made on an owner's behalf. Such a cancel reaches a task at most once
- *     in its life, never while it is unwinding, and cannot be absorbed by a timeout.
+ *     in its life, waits while it is unwinding, and cannot be absorbed by a timeout.
  * @param depth how many nested calls have passed it on
  */
 public record Cancel(boolean byOwner, int depth) {

@@ -3,6 +3,7 @@ package dev.loopbridge.internal.kernel;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
   private enum Mark {
     NONE,
-    /** Came while the task was unwinding, and is due only if a timeout or group ends that. */
+    /** Came while the task was unwinding. Due once a timeout or group ends that, or at GRACE. */
     DEFERRED,
     DUE,
     SEEN
@@ -25,6 +26,10 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
   @SuppressWarnings("rawtypes")
   private static final AtomicReferenceFieldUpdater<Cancellable, Source> SOURCE =
       AtomicReferenceFieldUpdater.newUpdater(Cancellable.class, Source.class, "source");
+
+  // Nothing tells a task that is still cleaning up after one cancel from a task that swallowed it
+  // and carried on. So the owner's cancel waits this long, in real time, and then comes anyway.
+  private static final long GRACE = TimeUnit.SECONDS.toNanos(3);
 
   // Set after each change that may make a cancel due, so that a checkpoint costs one read.
   private volatile boolean alert;
@@ -142,7 +147,7 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     }
     if (unwinding) {
       mark = Mark.DEFERRED;
-      return false;
+      return true;
     }
     markDue(); // Before reading the source, as the task names its source before reading the alert.
     claim(source, claimed);
@@ -168,6 +173,33 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
   final void sweep() {
     if (mark == Mark.DUE && awaited != null) {
       awaited.cancel(Cancel.BY_OWNER);
+    } else if (mark == Mark.DEFERRED) {
+      Clock.SYSTEM.schedule(this::endGrace, GRACE);
+    }
+  }
+
+  private void endGrace() {
+    if (isDone()) {
+      return;
+    }
+    loop.submit(Place.LOOP_THREAD, () -> {
+      synchronized (loop.ring) {
+        if (mark != Mark.DEFERRED) {
+          return;
+        }
+        mark = Mark.NONE;
+        unwinding = false;
+      }
+      repeatOwnersCancel();
+    });
+  }
+
+  abstract void repeatOwnersCancel();
+
+  /** Under the loop's lock. */
+  final void forgetSeenMark() {
+    if (mark == Mark.SEEN) {
+      mark = Mark.NONE;
     }
   }
 

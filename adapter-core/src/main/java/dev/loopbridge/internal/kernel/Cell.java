@@ -259,6 +259,11 @@ public class Cell<T extends @Nullable Object> {
     return false;
   }
 
+  /** Returns whether this cannot end before {@code task} has. */
+  public boolean needs(Fiber<?> task) {
+    return false;
+  }
+
   /** Completes "awaits ..." in a task dump. */
   public String describe() {
     return "a future";

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  */
 public sealed interface Clock {
   /** Real time. */
-  Clock SYSTEM = new Real();
+  Ticking SYSTEM = new Real();
 
   long now();
 

@@ -247,8 +247,8 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
   /** Suspends until {@code cell} is done, and reads it. A cancel passes to the cell. */
   public <V extends @Nullable Object> V await(Cell<V> cell) {
     if (!cell.isDone()) {
+      refuseSelf(cell);
       if (cell instanceof Fiber<?> task && task.loop == loop) {
-        refuseCycle(task);
         task.awaitedByTask = true;
       }
       awaited = cell;
@@ -300,14 +300,24 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
     return cancel;
   }
 
-  private void refuseCycle(Fiber<?> task) {
-    Cell<?> link = task;
-    while (link != this && awaitedByTask && link instanceof Fiber<?> next && next.loop == loop) {
+  /** Throws if waiting for {@code cell} would be waiting for this very task. */
+  public void refuseSelf(Cell<?> cell) {
+    if (cell.needs(this)) {
+      throw Misuse.awaitsItself(this, cell);
+    }
+  }
+
+  @Override
+  public boolean needs(Fiber<?> task) {
+    // Only a task that is itself awaited can close a circle, so most chains are never walked.
+    Cell<?> link = this;
+    while (link != task
+        && task.awaitedByTask
+        && link instanceof Fiber<?> next
+        && next.loop == task.loop) {
       link = next.awaited;
     }
-    if (link == this) {
-      throw Misuse.awaitsItself(this, task);
-    }
+    return link == task;
   }
 
   /** Lets all that is ready run first. */
@@ -365,7 +375,19 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
   }
 
   @Override
+  void repeatOwnersCancel() {
+    if (isDoomed()) {
+      cancelWithWork();
+    } else {
+      cancel(Cancel.BY_OWNER);
+    }
+  }
+
+  @Override
   boolean doom(List<Source> claimed) {
+    if (!doomed) {
+      forgetSeenMark(); // It came from somebody else, such as a race that this task lost.
+    }
     doomed = true;
     if (scope != null) {
       scope.cancelled = true;

@@ -25,6 +25,9 @@ public final class Ledger {
   // Written under the loop's lock. Null until needed, which for most subscriptions is never.
   private volatile @Nullable Set<Entry> entries;
 
+  // Any thread sets it.
+  private volatile boolean hasReported;
+
   /** Creates the ledger of a subscription, or, without {@code dropped}, of a whole loop. */
   public Ledger(Loop loop, @Nullable Consumer<Throwable> dropped) {
     this.loop = loop;
@@ -34,7 +37,17 @@ public final class Ledger {
 
   /** Gives {@code error} to the exception handler, from any thread. */
   public void report(Throwable error) {
-    loop.runOrSubmit(Place.LOOP_THREAD, () -> Fiber.runOutside(() -> handle(error)));
+    hasReported = true;
+    loop.runOrSubmit(Place.CALLBACK_THREAD, () -> handle(error));
+  }
+
+  /** Runs {@code action} once the exception handler has been given all that was reported. */
+  void afterReports(Runnable action) {
+    if (hasReported) {
+      loop.submit(Place.CALLBACK_THREAD, action);
+    } else {
+      action.run();
+    }
   }
 
   private void handle(Throwable error) {
@@ -104,7 +117,7 @@ public final class Ledger {
   }
 
   /** Closes the entries of other tasks that failed with the very exception that was delivered. */
-  void claimAll(Throwable delivered) {
+  public void claimAll(Throwable delivered) {
     synchronized (loop.ring) {
       if (entries != null) {
         entries.stream().filter(entry -> entry.error == delivered).toList().forEach(Entry::claim);

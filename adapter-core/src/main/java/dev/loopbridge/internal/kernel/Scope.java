@@ -116,6 +116,6 @@ public final class Scope {
       body.ledger().claimAll(failure);
     }
     body.ledger().settleIfEnded();
-    listener.onEnd(error);
+    body.ledger().afterReports(() -> listener.onEnd(error));
   }
 }
