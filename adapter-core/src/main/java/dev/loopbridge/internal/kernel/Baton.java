@@ -239,7 +239,11 @@ final class Baton {
       sliceStart = now;
     } else if (now - sliceStart > TIME_SLICE) {
       boolean interrupted = Thread.interrupted();
-      LockSupport.parkNanos(1_000);
+      try {
+        LockSupport.parkNanos(1_000);
+      } catch (StackOverflowError cannotUnmount) {
+        // Too deep to leave the carrier. A shallower task will.
+      }
       if (interrupted) {
         Thread.currentThread().interrupt();
       }

@@ -350,8 +350,7 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
     if (!loop.baton.pass(this)) {
       boolean interrupted = false;
       while (!hasBaton) {
-        LockSupport.park();
-        interrupted |= Thread.interrupted();
+        interrupted |= park();
       }
       hasBaton = false;
       loop.baton.take(Place.LOOP_THREAD);
@@ -362,6 +361,24 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
     outside--;
     checkpoints = 0;
     suspended = false;
+  }
+
+  /** Returns whether the thread was interrupted. May return at any time. */
+  private boolean park() {
+    try {
+      LockSupport.park();
+    } catch (StackOverflowError cannotUnmount) {
+      // Unmounting a virtual thread takes stack in proportion to its depth, which no headroom can
+      // cover. The baton is gone, so wait on the carrier, as a monitor's wait does in this case.
+      synchronized (turn) {
+        try {
+          turn.wait(1);
+        } catch (InterruptedException interrupt) {
+          return true;
+        }
+      }
+    }
+    return Thread.interrupted();
   }
 
   @Override
