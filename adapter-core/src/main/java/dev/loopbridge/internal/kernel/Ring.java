@@ -183,7 +183,7 @@ final class Ring {
   }
 
   private void finishAbort(List<Source> claimed) {
-    claimed.forEach(Source::sendCancel);
+    Cascade.cancelAll(claimed);
     if (unswept != null) {
       loop.runOrSubmit(Place.ANYWHERE, this::sweep);
     }
