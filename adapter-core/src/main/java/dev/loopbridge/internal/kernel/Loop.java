@@ -1,9 +1,8 @@
 package dev.loopbridge.internal.kernel;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
@@ -38,7 +37,9 @@ public final class Loop implements Role {
   // Written under the loop's lock.
   private volatile Phase phase = Phase.OPEN;
   // Under the loop's lock.
-  private @Nullable Set<Cell<?>> promises;
+  /** For each, whether a clean-up made it, so that closing must leave it until the end. */
+  private @Nullable Map<Cell<?>, Boolean> promises;
+
   private boolean cancelsPromises;
   private @Nullable CountDownLatch closed;
   private @Nullable Object handle;
@@ -120,15 +121,14 @@ public final class Loop implements Role {
 
   /** Returns a cell that {@link #close} will cancel. The loop does not keep it alive. */
   public <T extends @Nullable Object> Cell<T> newPromise() {
-    Fiber<?> creator = Fiber.current();
-    Cell<T> promise =
-        new Cell<>(this, creator != null && creator.loop == this ? creator.ledger() : ledger);
+    Fiber<?> creator = isHeld() ? Fiber.current() : null;
+    Cell<T> promise = new Cell<>(this, creator != null ? creator.ledger() : ledger);
     synchronized (ring) {
       checkOpen(isHeld());
       if (promises == null) {
-        promises = Collections.newSetFromMap(new WeakHashMap<>());
+        promises = new WeakHashMap<>();
       }
-      promises.add(promise);
+      promises.put(promise, !isOpen() || (creator != null && creator.isUnwinding()));
     }
     return promise;
   }
@@ -192,12 +192,17 @@ public final class Loop implements Role {
   }
 
   private void cancelPromises() {
-    List<Cell<?>> pending;
+    List<Cell<?>> due = new ArrayList<>();
     synchronized (ring) {
-      pending = cancelsPromises && promises != null ? new ArrayList<>(promises) : List.of();
-      promises = null;
+      if (cancelsPromises && promises != null) {
+        promises.forEach((promise, forCleanUp) -> {
+          if (!forCleanUp || hasEnded()) {
+            due.add(promise);
+          }
+        });
+      }
     }
-    pending.forEach(Cell::cancel);
+    due.forEach(Cell::cancel);
   }
 
   Thread newThread(Runnable body, @Nullable ClassLoader loader) {
