@@ -121,7 +121,8 @@ public final class Loop implements Role {
 
   /** Returns a cell that {@link #close} will cancel. The loop does not keep it alive. */
   public <T extends @Nullable Object> Cell<T> newPromise() {
-    Fiber<?> creator = isHeld() ? Fiber.current() : null;
+    Fiber<?> caller = Fiber.current();
+    Fiber<?> creator = caller != null && caller.loop == this ? caller : null;
     Cell<T> promise = new Cell<>(this, creator != null ? creator.ledger() : ledger);
     synchronized (ring) {
       checkOpen(isHeld());
