@@ -61,7 +61,6 @@
           <pomIncludes>
             <pomInclude>*-alone/pom.xml</pomInclude>
           </pomIncludes>
-          <mavenOpts>-XX:TieredStopAtLevel=1</mavenOpts>
           <properties>
             <aether.offline.protocols>file</aether.offline.protocols>
           </properties>
