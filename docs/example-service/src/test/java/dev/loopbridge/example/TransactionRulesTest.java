@@ -5,6 +5,7 @@ import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.example.TransactionWatcher.Ending.COMMIT;
 import static dev.loopbridge.example.TransactionWatcher.Ending.ROLLBACK;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.within;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -23,6 +24,7 @@ import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.interceptor.TransactionInterceptor;
 import org.springframework.transaction.reactive.TransactionalOperator;
 import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.test.StepVerifier;
@@ -37,6 +39,11 @@ class TransactionRulesTest extends ServiceFixture {
 
     @Transactional(rollbackFor = Exception.class)
     public Mono<Void> rollingBackForAll(Mono<Void> work) {
+      return work;
+    }
+
+    @Transactional(rollbackFor = Exception.class)
+    public Flux<String> streaming(Flux<String> work) {
       return work;
     }
 
@@ -80,6 +87,21 @@ class TransactionRulesTest extends ServiceFixture {
     StepVerifier.create(inTransaction(this::insertAndTimeOut)).verifyError(TimeoutException.class);
 
     assertThat(transactions.endings.all()).containsExactly(ROLLBACK, ROLLBACK);
+    assertThat(notes()).isEmpty();
+  }
+
+  @Test
+  void aStreamThatFailsAfterAnItemRollsBack() {
+    Flux<String> work = flux(out -> {
+      await(insert("first"));
+      out.emit("first");
+      insertAndTimeOut();
+    });
+
+    StepVerifier.create(annotated.streaming(work))
+        .expectNext("first")
+        .verifyError(TimeoutException.class);
+
     assertThat(notes()).isEmpty();
   }
 

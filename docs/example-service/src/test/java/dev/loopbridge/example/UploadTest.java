@@ -43,7 +43,7 @@ class UploadTest extends ServiceFixture {
   }
 
   @EveryForm
-  void uploadsThatTheClientAbortsLeakNothing(String form) throws Exception {
+  void uploadsThatTheClientAbortsLeakNothingAndRaiseNoAlarm(String form) throws Exception {
     alice.post(attachment(form), "an earlier attachment");
 
     for (int aborted = 1; aborted <= ABORTS; aborted++) {
@@ -55,6 +55,7 @@ class UploadTest extends ServiceFixture {
 
     assertThat(stored()).isEqualTo("an earlier attachment");
     assertThat(leaks.reports()).isEmpty();
+    assertThat(log.lines.matching(line -> line.message().contains("onErrorDropped"))).isEmpty();
   }
 
   @EveryForm
