@@ -2,12 +2,14 @@ package dev.loopbridge.example;
 
 import static org.springframework.boot.test.context.SpringBootTest.WebEnvironment.RANDOM_PORT;
 
+import dev.loopbridge.example.orders.StallingStore;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.test.context.SpringBootTest;
+import org.springframework.context.annotation.Import;
 import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
@@ -17,6 +19,7 @@ import org.springframework.transaction.ConfigurableTransactionManager;
 @SpringBootTest(
     webEnvironment = RANDOM_PORT,
     properties = {"sales.heartbeat-period=20ms", "spring.r2dbc.pool.max-size=30"})
+@Import(StallingStore.class)
 abstract class ServiceFixture {
   static final String TWO_MUGS_AND_TEA = """
       [{"sku":"mug","quantity":2},{"sku":"tea","quantity":1}]""";

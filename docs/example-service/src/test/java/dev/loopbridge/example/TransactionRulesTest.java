@@ -172,6 +172,26 @@ class TransactionRulesTest extends ServiceFixture {
     assertThat(notes()).isEmpty();
   }
 
+  @Test
+  void afterACancelWithinRollsBackAStatementThatWasOnItsWay() throws Exception {
+    Sinks.Empty<Void> cancelled = Sinks.empty();
+    Mono<Void> tooLateToStop = Mono.deferContextual(transaction -> {
+      steps.add("subscribing");
+      cancelled.asMono().then(insert("late")).contextWrite(transaction).block();
+      steps.add("sent");
+      return Mono.empty();
+    });
+    Disposable request = inTransaction(() -> await(tooLateToStop)).subscribe();
+    steps.await("subscribing"::equals);
+
+    request.dispose();
+    cancelled.tryEmitEmpty().orThrow();
+
+    assertThat(transactions.endings.awaitFirst()).isEqualTo(ROLLBACK);
+    assertThat(steps.all()).contains("sent");
+    assertThat(notes()).isEmpty();
+  }
+
   private Mono<Void> inTransaction(Coroutine.OfVoid block) {
     return mono(() -> within(tx::transactional, () -> {
       block.await();

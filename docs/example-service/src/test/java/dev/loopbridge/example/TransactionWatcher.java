@@ -13,18 +13,12 @@ final class TransactionWatcher implements TransactionExecutionListener, AutoClos
     FAILURE
   }
 
-  final Journal<TransactionExecution> begun = new Journal<>();
   final Journal<Ending> endings = new Journal<>();
   private final ConfigurableTransactionManager manager;
 
   TransactionWatcher(ConfigurableTransactionManager manager) {
     this.manager = manager;
     manager.setTransactionExecutionListeners(List.of(this));
-  }
-
-  @Override
-  public void afterBegin(TransactionExecution transaction, Throwable failure) {
-    begun.add(transaction);
   }
 
   @Override

@@ -6,14 +6,20 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loopbridge.example.Customer.Response;
+import dev.loopbridge.example.orders.StallingStore;
 import java.net.Socket;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.springframework.beans.factory.annotation.Autowired;
 
 /** An upload is stored whole or not at all, and its pooled buffers are released either way. */
 class UploadTest extends ServiceFixture {
   private static final int ABORTS = 10;
+
+  @Autowired
+  StallingStore store;
 
   private long id;
   private NettyLeaks leaks;
@@ -47,15 +53,17 @@ class UploadTest extends ServiceFixture {
     alice.post(attachment(form), "an earlier attachment");
 
     for (int aborted = 1; aborted <= ABORTS; aborted++) {
-      try (Socket client = alice.dial("POST", attachment(form), "x".repeat(200_000), 250_000)) {
-        transactions.begun.await(2 + aborted, transaction -> true);
+      Future<Void> stalled = store.stallNextPart();
+      try (Socket client = alice.dial("POST", attachment(form), "x".repeat(40_000), 250_000)) {
+        stalled.get();
       }
       transactions.endings.await(aborted, ROLLBACK::equals);
     }
 
     assertThat(stored()).isEqualTo("an earlier attachment");
     assertThat(leaks.reports()).isEmpty();
-    assertThat(log.lines.matching(line -> line.message().contains("onErrorDropped"))).isEmpty();
+    assertThat(log.lines.matching(line -> line.message().contains("onErrorDropped")))
+        .isEmpty();
   }
 
   @EveryForm
