@@ -105,6 +105,7 @@ class ReactorOrders implements OrderService {
     AtomicLong size = new AtomicLong();
     return content
         .map(Buffers::drain)
+        .limitRate(32) // Reading ahead lets the server notice an abort while a write is under way.
         .concatMap(part -> {
           long start = size.getAndAdd(part.length);
           return size.get() > MAX_ATTACHMENT_BYTES
