@@ -8,6 +8,7 @@ import static dev.loopbridge.contract.Steps.raise;
 import static dev.loopbridge.contract.Steps.raiseLater;
 import static dev.loopbridge.contract.Trait.BACKPRESSURE;
 import static dev.loopbridge.contract.Trait.GIVEN_LOOP;
+import static dev.loopbridge.contract.Trait.MANY;
 import static dev.loopbridge.contract.Trait.NEEDS_ITEM;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -131,6 +132,19 @@ abstract class BuilderContract extends BridgeFixture {
 
     assertInstanceOf(RejectedExecutionException.class, probe.failure());
     assertFinalTrace("onError");
+  }
+
+  @OnEach(with = MANY)
+  void aSubscriberWhoseOnNextThrowsGetsThatException(BuilderForm builder) {
+    RuntimeException broken = new IllegalStateException("onNext");
+    Probe throwing = new Probe(1, trace) {
+      @Override
+      public void onNext(Integer item) {
+        throw broken;
+      }
+    };
+
+    assertSame(broken, subscribe(builder.of(() -> RESULT), throwing).failure());
   }
 
   @OnEach

@@ -2,6 +2,7 @@ package dev.loopbridge.contract;
 
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.currentTask;
 import static dev.loopbridge.Async.shield;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.withTimeout;
@@ -27,6 +28,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
 import org.reactivestreams.Subscriber;
 
 /** What has happened to a body's sources by the time that its subscriber's cancel returns. */
@@ -195,6 +197,22 @@ abstract class SubscriberCancelContract extends BridgeFixture {
     });
 
     cancelWhileStoppedAt(busyLoop, probe, () -> assertEquals(1, source.cancels()));
+  }
+
+  @Test
+  void aBodyThatSwallowedAnEarlierCancelGetsTheSubscribersInTheEnd() {
+    Source source = Source.manual().inCancel(() -> trace.add("cancelled"));
+    Probe probe = launch(() -> {
+      currentTask().cancel();
+      assertThrows(CancelledError.class, Steps::hang);
+      traceOnceSuspended("waiting");
+      bridge.all(AwaitForm.class).get(0).await(source);
+    });
+    trace.blockUntil("waiting");
+
+    probe.cancel();
+
+    assertFinalTrace("waiting", "cancelled");
   }
 
   @OnEach
