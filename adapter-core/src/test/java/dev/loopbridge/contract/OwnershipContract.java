@@ -175,8 +175,7 @@ abstract class OwnershipContract extends BridgeFixture {
   void aSubscriberOfAViewIsSuchAWaiter(View view) {
     Probe watcher = new Probe(1, trace);
 
-    launch(() -> subscribe(view.of(createTask(() -> raiseLater(failure))), watcher))
-        .completion();
+    launch(() -> subscribe(view.of(createTask(() -> raise(failure))), watcher)).completion();
 
     assertSame(failure, watcher.failure());
   }

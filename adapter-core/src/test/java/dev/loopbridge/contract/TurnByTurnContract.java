@@ -12,9 +12,7 @@ import static dev.loopbridge.Async.waitFor;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.contract.Steps.turns;
 import static dev.loopbridge.contract.Trait.DISCARDS;
-import static dev.loopbridge.contract.Trait.FIRST;
-import static dev.loopbridge.contract.Trait.MANY;
-import static dev.loopbridge.contract.Trait.ONLY;
+import static dev.loopbridge.contract.Trait.EACH;
 import static java.time.Duration.ofDays;
 
 import dev.loopbridge.AsyncConsumer;
@@ -91,7 +89,7 @@ abstract class TurnByTurnContract extends BridgeFixture {
 
   @OnEach
   void anAwaitedFailureIsThrownSignalledOrReported(AwaitForm form) {
-    boolean buffers = form.is(MANY) && !form.is(FIRST) && !form.is(ONLY);
+    boolean buffers = form.is(EACH);
     assertFailureIsCountedOnce(form::await, buffers);
   }
 

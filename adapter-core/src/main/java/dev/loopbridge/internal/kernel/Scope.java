@@ -12,6 +12,9 @@ public final class Scope {
   public interface Listener {
     /** Takes null for success, and a {@code CancelledError} if the scope was cancelled. */
     void onEnd(@Nullable Throwable error);
+
+    /** Called earlier, when the body itself has ended, even if it never started. */
+    default void onBodyEnd() {}
   }
 
   private final Fiber<?> body;
@@ -61,6 +64,7 @@ public final class Scope {
   }
 
   void bodyEnded() {
+    listener.onBodyEnd();
     if (!body.isSuccess()) {
       failure = body.isCancelled() ? null : body.error();
       cancel();

@@ -73,7 +73,7 @@ public record Awaits(Connector connector) {
 
   public <T> AsyncIterator<T> iterate(
       Publisher<? extends T> source, Demand demand, @Nullable Consumer<? super T> onDiscard) {
-    return open("iterate()", source, demand, onDiscard);
+    return this.<T>open("iterate()", source, demand, onDiscard).forUser();
   }
 
   public <T> void forEach(
@@ -83,7 +83,8 @@ public record Awaits(Connector connector) {
       AsyncConsumer<? super T> action)
       throws Exception {
     requireNonNull(action, "action");
-    try (AsyncIterator<T> items = open("forEach()", source, demand, onDiscard)) {
+    try (AsyncIterator<T> items =
+        this.<T>open("forEach()", source, demand, onDiscard).forUser()) {
       while (items.hasNext()) {
         action.accept(items.next());
       }

@@ -119,6 +119,9 @@ final class BufferInlet<T> extends Inlet<T> {
     private final long batch =
         demand.overflow() == null ? demand.prefetch() - (demand.prefetch() >> 2) : Long.MAX_VALUE;
 
+    // Baton holder only.
+    private boolean isUsers;
+
     private Items() {
       super(fiber);
     }
@@ -201,12 +204,18 @@ final class BufferInlet<T> extends Inlet<T> {
       while (!ready.isEmpty()) {
         discard(ready.remove());
       }
-      if (unread != null && fiber.isMarked()) {
+      if (unread != null && isUsers && fiber.isMarked()) {
         Log.afterCancel(unread); // An aborted upload fails its body just before it cancels.
       } else if (unread != null) {
         report(unread);
       }
       readers.wakeAll();
+    }
+
+    /** Notes that the user reads this, and so may lag behind an error for any length of time. */
+    Items forUser() {
+      isUsers = true;
+      return this;
     }
 
     /** Discards an item that was taken from this iterator, but will not reach the user. */

@@ -15,13 +15,7 @@ import org.reactivestreams.Subscriber;
  * Runs a body that emits. Emitters that find no demand wait in line, and only the head of the line
  * is ever granted, so a unit of demand cannot be promised twice.
  */
-final class ItemOutlet<T> extends BodyOutlet<T> implements Output<T> {
-  /** A producer that may also use the two halves of {@link #emit}. */
-  interface Body<T> {
-    void produce(ItemOutlet<T> out) throws Exception;
-  }
-
-  private final Body<T> body;
+abstract class ItemOutlet<T> extends BodyOutlet<T> implements Output<T> {
   private final WaitQueue emitters = new WaitQueue("demand");
 
   // The baton holder writes: under the monitor of emitters, unless nobody is in line.
@@ -31,15 +25,16 @@ final class ItemOutlet<T> extends BodyOutlet<T> implements Output<T> {
   // Baton holder only.
   private boolean ended;
 
-  ItemOutlet(Subscriber<? super T> subscriber, Host host, Ledger ledger, Body<T> body) {
+  ItemOutlet(Subscriber<? super T> subscriber, Host host, Ledger ledger) {
     super(subscriber, host, ledger);
-    this.body = body;
   }
+
+  abstract void produce() throws Exception;
 
   @Override
   @Nullable
   T runBody() throws Exception {
-    body.produce(this);
+    produce();
     return null;
   }
 

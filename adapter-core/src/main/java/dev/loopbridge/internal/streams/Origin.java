@@ -29,9 +29,13 @@ public interface Origin<T> {
   /** As {@link #ofResult}, for a sequence. */
   static <T> Origin<T> ofItems(@Nullable EventLoop loop, Producer<T> producer) {
     requireNonNull(producer, "producer");
-    return (subscriber, host) -> new ItemOutlet<T>(
-            subscriber, host, BodyOutlet.ledgerFor(loop, host), producer::produce)
-        .open();
+    return (subscriber, host) ->
+        new ItemOutlet<T>(subscriber, host, BodyOutlet.ledgerFor(loop, host)) {
+          @Override
+          void produce() throws Exception {
+            producer.produce(this);
+          }
+        }.open();
   }
 
   /** Shows {@code future} to each subscriber, and never cancels it. */
@@ -43,11 +47,6 @@ public interface Origin<T> {
   /** Emits the values of {@code work}: futures as views, and coroutines run for each subscriber. */
   static <T> Origin<T> ofAll(Collection<? extends Awaitable<T>> work, boolean inOrder) {
     List<Awaitable<T>> operands = Arguments.copyOf(work);
-    return (subscriber, host) -> new ItemOutlet<T>(
-            subscriber,
-            host,
-            BodyOutlet.ledgerFor(null, host),
-            out -> new Merge<>(out, inOrder).emitAll(operands))
-        .open();
+    return (subscriber, host) -> new MergeOutlet<T>(subscriber, host, operands, inOrder).open();
   }
 }
