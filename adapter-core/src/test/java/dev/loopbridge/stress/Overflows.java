@@ -1,0 +1,149 @@
+package dev.loopbridge.stress;
+
+import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.sleep;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.loopbridge.Async;
+import dev.loopbridge.Coroutine;
+import dev.loopbridge.EventLoop;
+import dev.loopbridge.Task;
+import dev.loopbridge.contract.Bridge;
+import dev.loopbridge.contract.Journal;
+import dev.loopbridge.contract.Steps;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * A program that makes each kind of suspension with the stack nearly full, and fails unless the loop
+ * carries on. It fills the stack, and on the way back tries the suspension in every frame, so that
+ * the overflow strikes at each point within it in turn.
+ */
+final class Overflows {
+  /** Whether the library's code is compiled by then. Frames differ, and so where they overflow. */
+  enum Code {
+    COLD(1, "-Xint"),
+    WARM(100, "-XX:CompileThresholdScaling=0.02");
+
+    final int rehearsals;
+    final String option;
+
+    Code(int rehearsals, String option) {
+      this.rehearsals = rehearsals;
+      this.option = option;
+    }
+  }
+
+  // After this many frames in a row with room enough, the rest have it too.
+  private static final int CLEAR_FRAMES = 12;
+
+  private final Coroutine.OfVoid suspension;
+  private int overflows;
+  private int clear;
+
+  private Overflows(Coroutine.OfVoid suspension) {
+    this.suspension = suspension;
+  }
+
+  /** Runs the program for {@code bridge}, or for the core if that is null. */
+  static void fork(Code code, Bridge bridge) throws Exception {
+    for (int run = 0; run < Integer.getInteger("stress.overflows", 1); run++) {
+      String subject = bridge == null ? "core" : bridge.getClass().getName();
+      // A different size moves the end of the stack to another place in the frames.
+      String stack = "-Xss" + (256 + 4 * (run % 16)) + "k";
+      String output = Fork.run(
+          List.of(code.option, stack, "-XX:MaxJavaStackTraceDepth=32"),
+          Overflows.class,
+          code.name(),
+          subject);
+      assertThat(output).contains("survived");
+    }
+  }
+
+  /** Takes a {@link Code}, and "core" or a bridge's description. */
+  public static void main(String[] arguments) throws Exception {
+    Code code = Code.valueOf(arguments[0]);
+    Map<String, Coroutine.OfVoid> kinds = arguments[1].equals("core")
+        ? Suspensions.ofCore()
+        : Suspensions.of(Fork.bridge(arguments[1]));
+    List<String> failed = new ArrayList<>();
+    kinds.forEach((name, suspension) -> {
+      try {
+        System.out.println(name + " survived " + survive(suspension, code) + " overflows");
+      } catch (Exception | AssertionError failure) {
+        failed.add(name);
+        System.out.println(name + " FAILED");
+        failure.printStackTrace(System.out);
+      }
+    });
+    assertEquals(List.of(), failed);
+  }
+
+  private static int survive(Coroutine.OfVoid suspension, Code code) throws Exception {
+    EventLoop loop = EventLoop.create();
+    Journal<Throwable> reported = new Journal<>();
+    loop.setExceptionHandler(reported::add);
+    Overflows victim = new Overflows(suspension);
+    Task<Void> task = loop.createTask(() -> {
+      // With a fellow task always ready, every suspension hands the baton over.
+      AtomicBoolean over = new AtomicBoolean();
+      Task<Void> fellow = createTask(() -> {
+        while (!over.get()) {
+          sleep(Duration.ZERO);
+        }
+      });
+      for (int i = 0; i < code.rehearsals; i++) {
+        suspension.await();
+      }
+      victim.descend();
+      over.set(true);
+      fellow.await();
+      suspension.await(); // Now with no one else to run, so that the loop goes idle.
+      victim.clear = 0;
+      victim.descend();
+    });
+    FutureTask<Void> wholeLife = new FutureTask<>(() -> {
+      try (loop) {
+        return loop.runUntilComplete(task);
+      }
+    });
+    Steps.startThread(wholeLife);
+    try {
+      wholeLife.get(Steps.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException wedged) {
+      throw new AssertionError("The loop is wedged:\n" + Async.dumpTasks(), wedged);
+    }
+    if (!reported.entries().isEmpty()) {
+      throw new AssertionError(
+          "The overflow struck other work", reported.entries().get(0));
+    }
+    assertTrue(victim.overflows > 0, "The suspension never overflowed");
+    return victim.overflows;
+  }
+
+  @SuppressWarnings("InfiniteRecursion")
+  private void descend() throws Exception {
+    try {
+      descend();
+    } catch (StackOverflowError full) {
+      // This is the deepest frame so far.
+    }
+    if (clear < CLEAR_FRAMES) {
+      try {
+        suspension.await();
+        clear++;
+      } catch (StackOverflowError inSuspension) {
+        overflows++;
+        clear = 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.loopbridge.stress;
+
+/** How many tasks a test starts. */
+final class Sizes {
+  private static final boolean FULL =
+      Runtime.version().feature() >= 21 || Boolean.getBoolean("stress.full");
+
+  private Sizes() {}
+
+  /** Where each task starts a platform thread, the full number takes too long for every build. */
+  static int tasks(int full, int onPlatformThreads) {
+    return FULL ? full : onPlatformThreads;
+  }
+}

@@ -1,0 +1,9 @@
+package dev.loopbridge.reactor;
+
+import dev.loopbridge.stress.FaultSuite;
+
+class ReactorFaultTest extends FaultSuite {
+  ReactorFaultTest() {
+    super(new ReactorForms());
+  }
+}
