@@ -4,6 +4,7 @@ module dev.loopbridge.reactor {
   requires transitive org.reactivestreams;
   requires transitive reactor.core;
   requires static org.jspecify;
+  requires static reactor.blockhound;
 
   exports dev.loopbridge.reactor;
 
