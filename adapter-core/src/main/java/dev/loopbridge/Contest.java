@@ -68,6 +68,7 @@ final class Contest<T extends @Nullable Object> {
     Error cancel = null;
     try {
       fiber.await(decided);
+      fiber.yieldIfOverdue();
     } catch (CancelledError error) {
       cancel = error;
     }

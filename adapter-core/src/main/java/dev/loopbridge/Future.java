@@ -37,7 +37,11 @@ public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
    */
   @Override
   public final T await() throws Exception {
-    return Fiber.require("await()").await(cell);
+    Fiber<?> fiber = Fiber.require("await()");
+    if (isDone()) {
+      fiber.yieldIfOverdue();
+    }
+    return fiber.await(cell);
   }
 
   /** Returns whether this future has a value, has failed or was cancelled. */

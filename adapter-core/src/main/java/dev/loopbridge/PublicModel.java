@@ -1,7 +1,6 @@
 package dev.loopbridge;
 
 import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
 import dev.loopbridge.internal.kernel.Loop;
 import dev.loopbridge.internal.kernel.Model;
 import java.util.concurrent.Callable;
@@ -57,7 +56,7 @@ final class PublicModel implements Model {
 
   @Override
   public Object futureOf(Cell<?> cell) {
-    return cell instanceof Fiber<?> fiber ? Task.of(fiber) : new Future<>(cell);
+    return new Future<>(cell);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.loopbridge;
 
 import dev.loopbridge.internal.kernel.Cell;
+import dev.loopbridge.internal.kernel.Ledger;
 import dev.loopbridge.internal.kernel.Place;
 import dev.loopbridge.internal.kernel.Watcher;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** A future that mirrors another, and can be cancelled without it. */
 final class Shield<T extends @Nullable Object> extends Cell<T> {
   private final Cell<T> inner;
+  private final boolean isPrivate;
+  private final Ledger callerLedger;
   private final Watcher watcher;
 
-  private Shield(Caller caller, Cell<T> inner) {
+  private Shield(Caller caller, Cell<T> inner, boolean isPrivate) {
     super(caller.loop(), caller.ledger());
     this.inner = inner;
+    this.isPrivate = isPrivate;
+    this.callerLedger = caller.ledger();
     // The caller holds the baton, so the action cannot run before this constructor returns.
     this.watcher = inner.watch(loop, Place.ANYWHERE, this::mirror);
   }
@@ -26,7 +31,7 @@ final class Shield<T extends @Nullable Object> extends Cell<T> {
     if (caller.fiber() != null) {
       inner.cell.free(caller.fiber());
     }
-    return new Future<>(new Shield<>(caller, inner.cell));
+    return new Future<>(new Shield<>(caller, inner.cell, inner != operand));
   }
 
   private void mirror() {
@@ -36,12 +41,15 @@ final class Shield<T extends @Nullable Object> extends Cell<T> {
       complete(inner.value());
     } else if (fail(inner.error())) {
       inner.markRead();
+    } else if (isPrivate) {
+      inner.abandon(callerLedger);
     }
   }
 
   @Override
   protected void onDone() {
-    if (!inner.isDone()) {
+    if (isCancelled() && !isPrivate) {
+      inner.orphan();
       watcher.remove();
     }
   }

@@ -44,8 +44,9 @@ public final class TaskGroup {
   }
 
   private final Fiber<?> parent;
-  // A group that is part of a clean-up must still be able to stop its own body.
-  private final boolean parentWasMarked;
+  // Whether the owner's one cancel had been thrown already, and the count of cancels if so.
+  private final boolean isPartOfCleanUp;
+  private final int ownersCancels;
 
   // Baton holder only.
   private final Set<Fiber<?>> children = new LinkedHashSet<>();
@@ -57,7 +58,8 @@ public final class TaskGroup {
 
   private TaskGroup(Fiber<?> parent) {
     this.parent = parent;
-    this.parentWasMarked = parent.isMarked();
+    this.isPartOfCleanUp = parent.hasSeenMark();
+    this.ownersCancels = isPartOfCleanUp ? parent.cancelling() : 0;
   }
 
   /**
@@ -149,7 +151,12 @@ public final class TaskGroup {
     if (cancel != null) {
       failures.addAll(Arrays.asList(cancel.getSuppressed()));
     }
-    if (parent.cancelling() > 0) {
+    if (parent.hasSeenMark() && !isPartOfCleanUp) {
+      // The owner's cancel comes only once, so it cannot stand back for the failure.
+      parent.ledger().report(firstFailure());
+      return new CancelledError();
+    }
+    if (parent.cancelling() > ownersCancels) {
       parent.renewCancel(); // The failure goes first, but somebody else's cancel must not be lost.
     }
     return firstFailure();
@@ -180,9 +187,9 @@ public final class TaskGroup {
     failures.add(child.error());
     if (!aborting) {
       abort();
-      if (parentWasMarked || !parent.isMarked()) {
+      if (isPartOfCleanUp || !(parent.isMarkDue() || parent.hasSeenMark())) {
         cancelledParent = true;
-        parent.cancel();
+        parent.cancelUntilWithdrawn();
       }
     }
   }

@@ -29,8 +29,8 @@ final class Timeouts {
     Loop loop = fiber.loop;
     int cancelsBefore = fiber.cancelling();
     Call timer = isImmediate(limit)
-        ? loop.submit(Place.LOOP_THREAD, fiber::cancel)
-        : loop.schedule(loop.clock.after(limit), Place.LOOP_THREAD, fiber::cancel);
+        ? loop.submit(Place.LOOP_THREAD, fiber::cancelUntilWithdrawn)
+        : loop.schedule(loop.clock.after(limit), Place.LOOP_THREAD, fiber::cancelUntilWithdrawn);
     CancelledError cancelled;
     boolean onlyOurCancel;
     try {

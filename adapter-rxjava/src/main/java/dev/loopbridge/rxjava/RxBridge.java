@@ -288,6 +288,6 @@ public final class RxBridge {
 
   private static Throwable overflow() {
     return new MissingBackpressureException("The Observable is " + OBSERVABLE_BUFFER
-        + " items ahead of" + " its reader. Use a Flowable, or iterate(source, strategy).");
+        + " items ahead of its reader. Use a Flowable, or iterate(source, strategy).");
   }
 }

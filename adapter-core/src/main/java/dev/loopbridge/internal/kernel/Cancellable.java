@@ -27,7 +27,7 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
   private static final AtomicReferenceFieldUpdater<Cancellable, Source> SOURCE =
       AtomicReferenceFieldUpdater.newUpdater(Cancellable.class, Source.class, "source");
 
-  // Nothing tells a task that is still cleaning up after one cancel from a task that swallowed it
+  // Nothing tells a task that is still cleaning up after a cancel() from a task that swallowed it
   // and carried on. So the owner's cancel waits this long, in real time, and then comes anyway.
   private static final long GRACE = TimeUnit.SECONDS.toNanos(3);
 
@@ -46,6 +46,7 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
 
   // Baton holder only.
   private int cancels;
+  private int withdrawable;
   private boolean mustCancel;
 
   @Nullable
@@ -111,8 +112,15 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     return cancels;
   }
 
+  /** Cancels for a timeout or group, which will {@link #uncancel} as its block ends. */
+  public final void cancelUntilWithdrawn() {
+    withdrawable++;
+    cancel();
+  }
+
   /** Withdraws a cancel that a timeout or group made, and returns how many are left. */
   public final int uncancel() {
+    withdrawable--;
     if (cancels > 0 && --cancels == 0) {
       mustCancel = false;
       synchronized (loop.ring) {
@@ -135,6 +143,10 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     return mark == Mark.DUE;
   }
 
+  public final boolean hasSeenMark() {
+    return mark == Mark.SEEN;
+  }
+
   /** Under the loop's lock: whether the task has been thrown a cancel, and has yet to end. */
   final boolean isUnwinding() {
     return unwinding && !isDone();
@@ -147,12 +159,15 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     }
     if (unwinding) {
       mark = Mark.DEFERRED;
-      return true;
+    } else {
+      markDue(); // Before reading the source, as the task names its source before reading the
+      // alert.
+      claim(source, claimed);
     }
-    markDue(); // Before reading the source, as the task names its source before reading the alert.
-    claim(source, claimed);
     if (cursors != null) {
-      cursors.forEach(cursor -> claim(cursor.source(), claimed));
+      for (Cursor<?> cursor : cursors) {
+        claim(unwinding && cursor.isPartOfCleanUp ? null : cursor.source(), claimed);
+      }
     }
     return true;
   }
@@ -173,7 +188,7 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
   final void sweep() {
     if (mark == Mark.DUE && awaited != null) {
       awaited.cancel(Cancel.BY_OWNER);
-    } else if (mark == Mark.DEFERRED) {
+    } else if (mark == Mark.DEFERRED && cancels > withdrawable) {
       Clock.SYSTEM.schedule(this::endGrace, GRACE);
     }
   }
@@ -184,12 +199,15 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     }
     loop.submit(Place.LOOP_THREAD, () -> {
       synchronized (loop.ring) {
-        if (mark != Mark.DEFERRED) {
+        if (mark != Mark.DEFERRED || isDone()) {
           return;
         }
         mark = Mark.NONE;
         unwinding = false;
       }
+      Log.warn(
+          describe()
+              + " is still running three seconds after its owner's cancel, and either swallowed an earlier cancel or is slow to clean up after it. It is cancelled again.");
       repeatOwnersCancel();
     });
   }
@@ -269,6 +287,7 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
         cursors = new ArrayList<>(2);
       }
       cursors.add(cursor);
+      cursor.isPartOfCleanUp = unwinding;
     }
   }
 

@@ -28,6 +28,8 @@ public class Cell<T extends @Nullable Object> {
   private Ledger.@Nullable Entry entry;
   // Under the loop's lock. A circular list, oldest first; null once the cell is done.
   private @Nullable Watcher watchers;
+  // Under the loop's lock.
+  boolean orphan;
   // Written under the loop's lock. The body whose work this is; a body is its own owner.
   @Nullable
   Fiber<?> owner;
@@ -93,6 +95,19 @@ public class Cell<T extends @Nullable Object> {
     Ledger.Entry open = entry;
     if (open != null) {
       open.excuse();
+    }
+  }
+
+  /**
+   * Notes that the one who was to read this has given up. A failure is then reported as soon as no
+   * task is left that might read it, even on a loop that is never closed.
+   */
+  public final void orphan() {
+    synchronized (loop.ring) {
+      orphan = true;
+      if (entry != null) {
+        entry.orphan();
+      }
     }
   }
 
@@ -163,7 +178,7 @@ public class Cell<T extends @Nullable Object> {
 
   /** Runs {@code action} on {@code loop}, in the turn after the cell is done. */
   public final Watcher watch(Loop on, Place place, Runnable action) {
-    return add(new Watcher(on, place, action, false));
+    return add(new Watcher(on, place, action, Watcher.Claim.UNTIL_RUN));
   }
 
   /**
@@ -172,12 +187,14 @@ public class Cell<T extends @Nullable Object> {
    */
   public final Watcher hold(Fiber<?> reader, Runnable action) {
     // Only fellow work may hold up the owner, which would wait for it anyway.
-    return add(new Watcher(reader.loop, Place.ANYWHERE, action, reader.owner == owner));
+    Watcher.Claim claim =
+        reader.owner == owner ? Watcher.Claim.UNTIL_REMOVED : Watcher.Claim.UNTIL_RUN;
+    return add(new Watcher(reader.loop, Place.ANYWHERE, action, claim));
   }
 
-  /** As {@link #hold}, for a subscriber: the owner's last signal waits until it has been told. */
-  public final Watcher holdForView(Loop on, Runnable action) {
-    return add(new Watcher(on, Place.ANYWHERE, action, true));
+  /** As {@link #hold}, for a subscriber, which may have to wait for demand first. */
+  public final Watcher holdForView(Loop on, Place place, Runnable action) {
+    return add(new Watcher(on, place, action, Watcher.Claim.VIEW));
   }
 
   final Watcher add(Watcher watcher) {

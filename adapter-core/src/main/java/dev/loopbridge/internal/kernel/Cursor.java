@@ -16,6 +16,8 @@ public abstract class Cursor<T> implements Iterator<T> {
   }
 
   protected final Fiber<?> opener;
+  // Under the loop's lock.
+  boolean isPartOfCleanUp;
   // Written under the loop's lock.
   private volatile State state = State.OPEN;
 

@@ -329,12 +329,21 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
 
   /** Throws a cancel that is due, and now and then yields: for calls that may never suspend. */
   public void checkpoint() {
-    if (++checkpoints > CHECKPOINTS_PER_TURN) {
+    checkpointWithoutYield();
+    yieldIfOverdue();
+  }
+
+  /** For calls that must not suspend. The next await, even of a done future, yields for them. */
+  public void checkpointWithoutYield() {
+    checkpoints++;
+    throwIfCancelled();
+  }
+
+  public void yieldIfOverdue() {
+    if (checkpoints > CHECKPOINTS_PER_TURN) {
       Headroom.ensure();
       loop.baton.shareCarrier();
       yieldTurn();
-    } else {
-      throwIfCancelled();
     }
   }
 

@@ -21,6 +21,7 @@ public final class Ledger {
 
   // Under the loop's lock. A shared loop's own ledger outlives its tasks until the loop closes.
   private boolean endsWithLastTask;
+  private boolean hasOrphans;
   int liveWork;
   // Written under the loop's lock. Null until needed, which for most subscriptions is never.
   private volatile @Nullable Set<Entry> entries;
@@ -93,27 +94,10 @@ public final class Ledger {
     return entry;
   }
 
-  /** Closes and returns the oldest failure of {@code scope} that nobody is about to read. */
-  @Nullable
-  Throwable claimFailureOf(Scope scope) {
-    if (entries == null) {
-      return null;
-    }
-    synchronized (loop.ring) {
-      for (Entry entry : entries) {
-        if (entry.scope == scope && entry.failsScope && entry.watchers == 0) {
-          entry.claim();
-          return entry.error;
-        }
-      }
-      return null;
-    }
-  }
-
-  /** Under the loop's lock: whether a watcher is yet to look at an outcome of {@code scope}. */
+  /** Under the loop's lock: whether a watcher is about to look at an outcome of {@code scope}. */
   boolean awaitsWatchers(Scope scope) {
     return entries != null
-        && entries.stream().anyMatch(entry -> entry.scope == scope && entry.watchers > 0);
+        && entries.stream().anyMatch(entry -> entry.scope == scope && entry.delaying > 0);
   }
 
   /** Closes the entries of other tasks that failed with the very exception that was delivered. */
@@ -127,7 +111,10 @@ public final class Ledger {
 
   /** Under the loop's lock. */
   boolean needsSettling() {
-    return endsWithLastTask && liveWork == 0 && entries != null && !entries.isEmpty();
+    return (endsWithLastTask || hasOrphans)
+        && liveWork == 0
+        && entries != null
+        && !entries.isEmpty();
   }
 
   void close() {
@@ -145,8 +132,11 @@ public final class Ledger {
     List<Entry> unread = new ArrayList<>();
     synchronized (loop.ring) {
       if (needsSettling()) {
-        entries.stream().filter(entry -> entry.watchers == 0).forEach(unread::add);
+        entries.stream()
+            .filter(entry -> entry.watchers == 0 && (endsWithLastTask || entry.orphan))
+            .forEach(unread::add);
         unread.forEach(Entry::claim);
+        hasOrphans = entries.stream().anyMatch(entry -> entry.orphan);
       }
     }
     Set<Throwable> reported = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -173,8 +163,11 @@ public final class Ledger {
     private final @Nullable Runnable discard;
 
     // Under the loop's lock.
-    int watchers;
-    private boolean failsScope;
+    private int watchers;
+    /** Those of the watchers that the scope's last signal waits for. */
+    private int delaying;
+
+    private boolean orphan;
     private Cleaner.@Nullable Cleanable cleanable;
     // Written under the loop's lock.
     private volatile boolean closed;
@@ -183,7 +176,30 @@ public final class Ledger {
       this.scope = cell.owner == null ? null : cell.owner.scope;
       this.error = error;
       this.discard = discard;
-      this.failsScope = error != null;
+      if (error != null && scope != null) {
+        scope.failures().add(this);
+      }
+      if (cell.orphan) {
+        orphan();
+      }
+    }
+
+    /** Under the loop's lock. Returns whether the last watcher of some kind has just left. */
+    boolean count(Watcher watcher, int change) {
+      boolean delays = error != null || watcher.claim != Watcher.Claim.VIEW;
+      watchers += change;
+      delaying += delays ? change : 0;
+      return watchers == 0 || (delays && delaying == 0);
+    }
+
+    /** Under the loop's lock: closes this and returns its failure, unless that may yet be read. */
+    @Nullable
+    Throwable claimUnwatchedFailure() {
+      if (watchers > 0) {
+        return null;
+      }
+      claim();
+      return error;
     }
 
     void claim() {
@@ -192,6 +208,7 @@ public final class Ledger {
       }
       synchronized (loop.ring) {
         closed = true;
+        excuse();
         if (entries != null) {
           entries.remove(this);
         }
@@ -203,8 +220,16 @@ public final class Ledger {
 
     void excuse() {
       synchronized (loop.ring) {
-        failsScope = false;
+        if (error != null && scope != null) {
+          scope.failures().remove(this);
+        }
       }
+    }
+
+    /** Under the loop's lock. */
+    void orphan() {
+      orphan = true;
+      hasOrphans = true;
     }
 
     /** Called when no watcher is left to read the outcome. */
@@ -224,7 +249,7 @@ public final class Ledger {
     private void collected() {
       synchronized (loop.ring) {
         // One such failure waits to fail its subscription. An endless body must not hoard more.
-        if (closed || (failsScope && scope != null && scope.keepsCollectedFailure())) {
+        if (closed || (scope != null && scope.keepsCollected(this))) {
           return;
         }
         claim();

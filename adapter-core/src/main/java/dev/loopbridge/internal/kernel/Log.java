@@ -17,8 +17,8 @@ public final class Log {
     logger().log(Level.DEBUG, "A source failed after it was cancelled", error);
   }
 
-  static void stall(String report) {
-    logger().log(Level.WARNING, report);
+  static void warn(String message) {
+    logger().log(Level.WARNING, message);
   }
 
   private static Logger logger() {

@@ -1,5 +1,7 @@
 package dev.loopbridge.internal.kernel;
 
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ public final class Scope {
   boolean cancelled;
   private boolean ended;
   private boolean keepsFailure;
+  private @Nullable Set<Ledger.Entry> failures;
 
   // Baton holder only.
   private @Nullable Throwable failure;
@@ -76,11 +79,31 @@ public final class Scope {
     return body.isDone() && !ended;
   }
 
-  /** Under the loop's lock: returns true once, unless it is too late for a failure to count. */
-  boolean keepsCollectedFailure() {
-    boolean keeps = !keepsFailure && !ended;
-    keepsFailure = true;
+  /** Under the loop's lock: the unread failures that count against this scope, oldest first. */
+  Set<Ledger.Entry> failures() {
+    if (failures == null) {
+      failures = new LinkedHashSet<>();
+    }
+    return failures;
+  }
+
+  /** Under the loop's lock: returns true for the first such failure whose future is collected. */
+  boolean keepsCollected(Ledger.Entry entry) {
+    boolean keeps = !keepsFailure && !ended && failures().contains(entry);
+    keepsFailure |= keeps;
     return keeps;
+  }
+
+  private @Nullable Throwable claimFailure() {
+    if (failures != null) {
+      for (Ledger.Entry entry : failures) {
+        Throwable unread = entry.claimUnwatchedFailure();
+        if (unread != null) {
+          return unread;
+        }
+      }
+    }
+    return null;
   }
 
   /** Fails the scope, or ends it, if the time has come. */
@@ -98,7 +121,7 @@ public final class Scope {
         return;
       }
       if (!cancelled) {
-        failure = ledger.claimFailureOf(this);
+        failure = claimFailure();
       }
       failsNow = !cancelled && failure != null;
       wasCancelled = cancelled;

@@ -65,6 +65,8 @@ final class Watchdog {
         .append(" Move a blocking call into toThread(...), await instead of calling block(),")
         .append(" and use an AsyncLock for a lock that is held across an await.\n");
     TaskDump.appendFrames(report, "", holder.getStackTrace());
-    Log.stall(report.toString().stripTrailing());
+    // A slow appender must not hold up the timers.
+    Threads.service("loopbridge-log", () -> Log.warn(report.toString().stripTrailing()))
+        .start();
   }
 }

@@ -6,10 +6,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A step that waits in a cell's list, and joins the ready queue of its loop when that is done. */
 public final class Watcher extends Step {
+  /** For how long a watcher keeps an outcome from counting as unread. */
+  enum Claim {
+    UNTIL_RUN,
+    UNTIL_REMOVED,
+    /** Until removed, but the owner's last signal does not wait for a value to be taken. */
+    VIEW
+  }
+
   private final Loop loop;
   private final Place place;
   private final @Nullable Fiber<?> fiber;
-  private final boolean holds;
+  final Claim claim;
   final @Nullable Runnable action;
 
   // Written before the watcher is added.
@@ -21,11 +29,11 @@ public final class Watcher extends Step {
   // Written under the same lock. The unread outcome that this watcher may yet read.
   private volatile Ledger.@Nullable Entry counted;
 
-  Watcher(Loop loop, Place place, Runnable action, boolean holds) {
+  Watcher(Loop loop, Place place, Runnable action, Claim claim) {
     this.loop = loop;
     this.place = place;
     this.action = action;
-    this.holds = holds;
+    this.claim = claim;
     this.fiber = null;
   }
 
@@ -34,7 +42,7 @@ public final class Watcher extends Step {
     this.loop = fiber.loop;
     this.place = Place.ANYWHERE;
     this.action = null;
-    this.holds = false;
+    this.claim = Claim.UNTIL_RUN;
     this.fiber = fiber;
   }
 
@@ -52,7 +60,7 @@ public final class Watcher extends Step {
     if (entry != null && cell != null) {
       boolean last;
       synchronized (cell.loop.ring) {
-        last = counted != null && --entry.watchers == 0;
+        last = counted != null && entry.count(this, -1);
         counted = null;
       }
       if (last) {
@@ -63,7 +71,7 @@ public final class Watcher extends Step {
 
   void countOn(Ledger.Entry entry) {
     counted = entry;
-    entry.watchers++;
+    entry.count(this, 1);
   }
 
   /** Appends this to the list that starts at {@code first}, and returns the list's start. */
@@ -134,7 +142,7 @@ public final class Watcher extends Step {
         action.run();
       }
     } finally {
-      if (!holds) {
+      if (claim == Claim.UNTIL_RUN) {
         release();
       }
     }

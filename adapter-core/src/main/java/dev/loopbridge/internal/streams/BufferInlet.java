@@ -56,7 +56,7 @@ final class BufferInlet<T> extends Inlet<T> {
       Publisher<? extends T> source,
       Demand demand,
       @Nullable Consumer<? super T> onDiscard) {
-    fiber.checkpoint();
+    fiber.checkpointWithoutYield();
     BufferInlet<T> inlet = new BufferInlet<>(fiber, demand, onDiscard);
     BufferInlet<T>.Items items = inlet.new Items();
     fiber.open(items);

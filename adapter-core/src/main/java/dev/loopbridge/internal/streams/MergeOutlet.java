@@ -4,6 +4,7 @@ import dev.loopbridge.Awaitable;
 import dev.loopbridge.Future;
 import dev.loopbridge.internal.kernel.Cell;
 import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.kernel.Place;
 import dev.loopbridge.internal.kernel.WaitQueue;
 import dev.loopbridge.internal.kernel.Watcher;
 import java.util.ArrayDeque;
@@ -94,7 +95,7 @@ final class MergeOutlet<T> extends ItemOutlet<T> {
 
     Operand(Cell<T> cell) {
       this.cell = cell;
-      this.watcher = cell.holdForView(fiber.loop, this::onDone);
+      this.watcher = cell.holdForView(fiber.loop, Place.ANYWHERE, this::onDone);
     }
 
     private void onDone() {

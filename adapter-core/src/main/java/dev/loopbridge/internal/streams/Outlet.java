@@ -54,8 +54,8 @@ abstract class Outlet<T> implements Subscription {
 
   void onDemand() {}
 
-  /** Called when {@link #finish} has taken the outcome, before the subscriber hears of it. */
-  void onTaken() {}
+  /** Called just before the subscriber is told what was passed to {@link #finish}. */
+  void onDelivery() {}
 
   final void open() {
     Headroom.ensure();
@@ -121,7 +121,6 @@ abstract class Outlet<T> implements Subscription {
       if (!STATE.compareAndSet(this, State.OPEN, State.HOLDING)) {
         return false;
       }
-      onTaken();
       if (requested > 0 || fault != null) {
         releaseHeld();
       }
@@ -134,7 +133,7 @@ abstract class Outlet<T> implements Subscription {
       signal(null, misdeed);
       return false;
     }
-    onTaken();
+    onDelivery();
     signal(value, error);
     return true;
   }
@@ -145,6 +144,8 @@ abstract class Outlet<T> implements Subscription {
       Throwable misdeed = fault;
       if (misdeed != null) {
         discard(value);
+      } else {
+        onDelivery();
       }
       signal(misdeed == null ? value : null, misdeed);
     }

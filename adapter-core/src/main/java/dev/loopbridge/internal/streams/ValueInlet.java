@@ -66,7 +66,7 @@ final class ValueInlet<T> extends Inlet<T> {
   /** Subscribes as work of the task's owner. */
   static <T> Cell<@Nullable T> startOwned(
       Fiber<?> fiber, Connector connector, Publisher<? extends T> source) {
-    fiber.checkpoint();
+    fiber.checkpointWithoutYield();
     ValueInlet<T> inlet = new ValueInlet<>(fiber, source, Take.ONLY);
     Job<@Nullable T> job = inlet.new Owned();
     job.startUnder(fiber);
@@ -94,7 +94,7 @@ final class ValueInlet<T> extends Inlet<T> {
     discard(surplus);
     if (take == Take.ONLY && !isCutOff()) {
       stop(new IllegalArgumentException(
-          "The source emitted more than one item." + " Use awaitFirst, awaitLast or awaitList."));
+          "The source emitted more than one item. Use awaitFirst, awaitLast or awaitList."));
     }
   }
 

@@ -10,9 +10,9 @@ import org.reactivestreams.Subscriber;
 /** Shows a future to one subscriber. It owns nothing, so it cancels and discards nothing. */
 final class ViewOutlet<T> extends Outlet<T> {
   private final Cell<? extends @Nullable T> cell;
-  // The subscribing thread writes; whoever stops this reads.
+  // The subscribing thread writes the first; whoever ends the view writes the second.
   private volatile @Nullable Watcher watcher;
-  private volatile boolean stopped;
+  private volatile boolean over;
 
   ViewOutlet(Subscriber<? super T> subscriber, Host host, Cell<? extends @Nullable T> cell) {
     super(subscriber, host);
@@ -21,14 +21,14 @@ final class ViewOutlet<T> extends Outlet<T> {
 
   @Override
   void start() {
-    if (cell.isDone()) {
+    boolean done = cell.isDone();
+    watcher = done
+        ? cell.holdForView(cell.loop, Place.ANYWHERE, () -> {})
+        : cell.holdForView(cell.loop, Place.CALLBACK_THREAD, this::show);
+    if (over) {
+      letGo();
+    } else if (done) {
       show();
-      return;
-    }
-    Watcher added = cell.watch(cell.loop, Place.CALLBACK_THREAD, this::show);
-    watcher = added;
-    if (stopped) {
-      added.remove();
     }
   }
 
@@ -41,20 +41,28 @@ final class ViewOutlet<T> extends Outlet<T> {
   }
 
   @Override
-  void onTaken() {
+  void onDelivery() {
     cell.markRead();
+    letGo();
   }
 
   @Override
   void stop() {
-    stopped = true;
+    letGo();
+    finish(null, new CancelledError()); // Only to bring out a fault.
+  }
+
+  private void letGo() {
+    over = true;
     Watcher added = watcher;
     if (added != null) {
       added.remove();
     }
-    finish(null, new CancelledError());
   }
 
+  /** The value stays unread, and so its owner's to discard. */
   @Override
-  void discard(T item) {}
+  void discard(T item) {
+    letGo();
+  }
 }
