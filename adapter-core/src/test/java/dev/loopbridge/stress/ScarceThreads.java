@@ -4,6 +4,7 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.internal.kernel.Clock;
 import dev.loopbridge.internal.kernel.Loop;
 import dev.loopbridge.internal.kernel.Place;
+import dev.loopbridge.internal.kernel.Threads;
 import dev.loopbridge.internal.streams.Internals;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
@@ -31,16 +32,14 @@ final class ScarceThreads implements ThreadFactory {
 
   @Override
   public Thread newThread(Runnable body) {
-    Thread thread = new Thread(body) {
+    if (!exhausted) {
+      return Threads.FACTORY.newThread(body);
+    }
+    return new Thread(body) {
       @Override
       public synchronized void start() {
-        if (exhausted) {
-          throw refusal;
-        }
-        super.start();
+        throw refusal;
       }
     };
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -43,7 +43,11 @@ final class InletObserver<T>
       return;
     }
     upstream = disposable;
-    inlet.onSubscribe(this);
+    // Sources that are ready, such as just(), pass this constant. An inlet that never hears of it
+    // has nothing to cancel, which is right, and need not prepare for a cancel, which is quick.
+    if (disposable != Disposable.disposed()) {
+      inlet.onSubscribe(this);
+    }
   }
 
   @Override

@@ -264,15 +264,11 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     return mustCancel || postedCancels > 0 || mark == Mark.DUE;
   }
 
-  /**
-   * Names the subscription that the task is about to make, for an owner to cancel, or throws a
-   * cancel that got there first.
-   */
+  /** Names the subscription that the task awaits, for an owner to cancel: at once, if one has. */
   public final void attach(Source next) {
     source = next;
-    if (takeCancel()) {
-      detach();
-      throw loop.model.newCancelledError();
+    if (mark == Mark.DUE && next.claimCancel()) {
+      next.sendCancel();
     }
   }
 

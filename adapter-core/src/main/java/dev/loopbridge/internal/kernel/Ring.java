@@ -31,11 +31,10 @@ final class Ring {
     }
   }
 
-  final Loop loop;
-  // An identity hash costs a call into the JVM, and there is a loop per subscription.
-  private final int hash = ThreadLocalRandom.current().nextInt();
+  private final Loop loop;
   private final Node head = new Node(null);
   private long serial;
+  private int ticket;
   // Written under the lock. Work that is doomed and not yet swept.
   private volatile @Nullable ArrayDeque<Work<?>> unswept;
   // Baton holder only.
@@ -53,7 +52,7 @@ final class Ring {
   synchronized void admit(Work<?> work, @Nullable Fiber<?> creator, boolean owned) {
     loop.checkOpen(creator != null);
     if (isEmpty()) {
-      Watchdog.RINGS.add(this);
+      ticket = LiveLoops.join(loop);
     }
     // Nothing escapes a closing loop.
     if (creator != null && (owned || !loop.isOpen())) {
@@ -81,7 +80,7 @@ final class Ring {
     work.protector = null;
     work.ledger().liveWork--;
     if (isEmpty()) {
-      Watchdog.RINGS.remove(this);
+      LiveLoops.leave(loop, ticket);
     }
     return work.owner == null ? null : work.owner.scope;
   }
@@ -257,15 +256,5 @@ final class Ring {
   private static void join(Node first, Node second) {
     first.next = second;
     second.previous = first;
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return this == other;
-  }
-
-  @Override
-  public int hashCode() {
-    return hash;
   }
 }

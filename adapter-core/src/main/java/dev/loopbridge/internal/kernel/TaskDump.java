@@ -18,11 +18,11 @@ public final class TaskDump {
 
   public static String ofAllLoops() {
     StringBuilder out = new StringBuilder();
-    for (Ring ring : Watchdog.RINGS) {
+    for (Loop loop : LiveLoops.snapshot()) {
       List<Line> lines = new ArrayList<>();
-      ring.visit((work, depth) -> lines.add(new Line(work, depth, work.owner, work.daemon)));
+      loop.ring.visit((work, depth) -> lines.add(new Line(work, depth, work.owner, work.daemon)));
       if (lines.stream().anyMatch(line -> !line.work().isDone())) {
-        out.append("Loop ").append(Integer.toHexString(ring.hashCode())).append('\n');
+        out.append("Loop ").append(Integer.toHexString(loop.hashCode())).append('\n');
         lines.forEach(line -> append(out, line));
       }
     }

@@ -7,31 +7,27 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
-/** Knows the loops that have live work, and logs a task that holds one up. */
+/** Logs a task that holds up its loop. */
 final class Watchdog {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
   private static final long PERIOD_MILLIS = 250;
 
-  // Those that are not empty. Sized so that loops on different cores rarely share a cache line.
-  static final Set<Ring> RINGS = ConcurrentHashMap.newKeySet(1024);
-
   // The timer thread's alone.
   private static Map<Loop, Stall> stalls = Map.of();
-
-  static {
-    ScheduledFuture<?> unused = Threads.TIMER.scheduleWithFixedDelay(
-        Watchdog::patrol, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
-  }
 
   private record Stall(Thread holder, int progress, long since, boolean logged) {}
 
   private Watchdog() {}
 
+  static void start() {
+    ScheduledFuture<?> unused = Threads.TIMER.scheduleWithFixedDelay(
+ Watchdog::patrol, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+  }
+
   private static void patrol() {
     long now = System.nanoTime();
     Map<Loop, Stall> seen = new HashMap<>();
-    for (Ring ring : RINGS) {
-      Loop loop = ring.loop;
+    for (Loop loop : LiveLoops.snapshot()) {
       Thread holder = loop.baton.holderInTheWay();
       if (holder == null) {
         continue;

@@ -27,6 +27,7 @@ final class BufferInlet<T> extends Inlet<T> {
       AtomicLongFieldUpdater.newUpdater(BufferInlet.class, "taken");
 
   private final Demand demand;
+  private final @Nullable Consumer<? super T> onDiscard;
   private final WaitQueue readers = new WaitQueue("the next item of a source");
 
   // Baton holder only.
@@ -46,8 +47,9 @@ final class BufferInlet<T> extends Inlet<T> {
   private volatile boolean backlog;
 
   private BufferInlet(Fiber<?> fiber, Demand demand, @Nullable Consumer<? super T> onDiscard) {
-    super(fiber, demand.overflow() == null ? demand.prefetch() : Long.MAX_VALUE, onDiscard);
+    super(fiber);
     this.demand = demand;
+    this.onDiscard = onDiscard;
   }
 
   static <T> BufferInlet<T>.Items open(
@@ -66,6 +68,16 @@ final class BufferInlet<T> extends Inlet<T> {
     }
     inlet.connect(connector, source);
     return items;
+  }
+
+  @Override
+  long firstRequest() {
+    return demand.overflow() == null ? demand.prefetch() : Long.MAX_VALUE;
+  }
+
+  @Override
+  @Nullable Consumer<? super T> onDiscard() {
+    return onDiscard;
   }
 
   @Override

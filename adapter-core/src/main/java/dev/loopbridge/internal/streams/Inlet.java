@@ -18,8 +18,6 @@ import org.reactivestreams.Subscription;
  */
 abstract class Inlet<T> implements Subscriber<T>, Source {
   final Fiber<?> fiber;
-  private final long firstRequest;
-  private final @Nullable Consumer<? super T> onDiscard;
 
   // Written by onSubscribe, before it first opens the gate.
   private @Nullable Subscription upstream;
@@ -40,10 +38,26 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
   private boolean terminated;
   private volatile boolean stoppedItself;
 
-  Inlet(Fiber<?> fiber, long firstRequest, @Nullable Consumer<? super T> onDiscard) {
+  // The task's alone.
+  private Link link = Link.NONE;
+
+  /** How the task's owner finds the inlet of a direct await. Other inlets are found otherwise. */
+  private enum Link {
+    NONE,
+    /** Not yet, so that a source that is ready costs no memory fence. */
+    PENDING,
+    ATTACHED
+  }
+
+  Inlet(Fiber<?> fiber) {
     this.fiber = fiber;
-    this.firstRequest = firstRequest;
-    this.onDiscard = onDiscard;
+  }
+
+  abstract long firstRequest();
+
+  /** Returns the user's own hook, which replaces the Context's. */
+  @Nullable Consumer<? super T> onDiscard() {
+    return null;
   }
 
   /** Takes an item, which it must deliver or discard. */
@@ -52,11 +66,29 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
   /** Takes the last signal: completion, if {@code error} is null. */
   abstract void end(@Nullable Throwable error);
 
+  /** Has this attached to its task as soon as a cancel could be sent, which is soon enough. */
+  final void attachLate() {
+    link = Link.PENDING;
+  }
+
+  final void attach() {
+    if (link == Link.PENDING) {
+      link = Link.ATTACHED;
+      fiber.attach(this);
+    }
+  }
+
+  final void detach() {
+    if (link == Link.ATTACHED) {
+      fiber.detach();
+    }
+  }
+
   /** Subscribes, on the thread of the task. */
   final void connect(Connector connector, Publisher<? extends T> source) {
     beginPull(fiber);
     try {
-      connector.connect(source, this, Environment.of(fiber), onDiscard);
+      connector.connect(source, this, Environment.of(fiber), onDiscard());
     } catch (Throwable thrown) {
       onThrown(thrown);
     } finally {
@@ -109,6 +141,9 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
       requester = null;
       if (terminated) {
         return;
+      }
+      if (isPulling()) {
+        attach();
       }
       synchronized (this) {
         n = deferredRequest;
@@ -180,7 +215,7 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
       return;
     }
     upstream = subscription;
-    requestAndOpenGate(firstRequest);
+    requestAndOpenGate(firstRequest());
   }
 
   @Override
@@ -220,7 +255,7 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
   }
 
   final void discard(@Nullable T item) {
-    Consumer<? super T> given = onDiscard;
+    Consumer<? super T> given = onDiscard();
     if (item == null || given == null) {
       Environment.discard(Environment.of(fiber), item);
       return;

@@ -1,5 +1,6 @@
 package dev.loopbridge.internal.streams;
 
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.internal.kernel.Cell;
 import dev.loopbridge.internal.kernel.Fiber;
 import dev.loopbridge.internal.kernel.Job;
@@ -27,7 +28,6 @@ final class ValueInlet<T> extends Inlet<T> {
     }
   }
 
-  private final Publisher<? extends T> source;
   private final Take take;
 
   // Under this monitor, except in signals that come while the task is subscribing: until it has,
@@ -40,9 +40,8 @@ final class ValueInlet<T> extends Inlet<T> {
   // The task's alone.
   private boolean completedInSubscribe;
 
-  private ValueInlet(Fiber<?> fiber, Publisher<? extends T> source, Take take) {
-    super(fiber, take.request, null);
-    this.source = source;
+  private ValueInlet(Fiber<?> fiber, Take take) {
+    super(fiber);
     this.take = take;
   }
 
@@ -50,25 +49,40 @@ final class ValueInlet<T> extends Inlet<T> {
   static <T> @Nullable T await(
       Fiber<?> fiber, Connector connector, Publisher<? extends T> source, Take take) {
     fiber.checkpoint();
-    ValueInlet<T> inlet = new ValueInlet<>(fiber, source, take);
-    fiber.attach(inlet);
+    ValueInlet<T> inlet = new ValueInlet<>(fiber, take);
+    inlet.attachLate();
     try {
       inlet.connect(connector, source);
-      if (!inlet.completedInSubscribe) {
-        return fiber.await(inlet.decide(inlet.new Awaited()));
-      }
+      return inlet.completedInSubscribe ? inlet.readyItem() : inlet.awaitItem(source);
     } finally {
-      fiber.detach();
+      inlet.detach();
     }
-    return inlet.item;
+  }
+
+  private @Nullable T readyItem() {
+    if (fiber.takeCancel()) {
+      discard(item);
+      throw new CancelledError();
+    }
+    return item;
+  }
+
+  private @Nullable T awaitItem(Publisher<?> source) {
+    attach();
+    Cell<@Nullable T> awaited = decide(new Awaited(source));
+    if (awaited.isDone() && fiber.takeCancel()) {
+      awaited.abandon(fiber.ledger());
+      throw new CancelledError();
+    }
+    return fiber.await(awaited);
   }
 
   /** Subscribes as work of the task's owner. */
   static <T> Cell<@Nullable T> startOwned(
       Fiber<?> fiber, Connector connector, Publisher<? extends T> source) {
     fiber.checkpointWithoutYield();
-    ValueInlet<T> inlet = new ValueInlet<>(fiber, source, Take.ONLY);
-    Job<@Nullable T> job = inlet.new Owned();
+    ValueInlet<T> inlet = new ValueInlet<>(fiber, Take.ONLY);
+    Job<@Nullable T> job = inlet.new Owned(source);
     job.startUnder(fiber);
     inlet.connect(connector, source);
     return inlet.decide(job);
@@ -77,9 +91,14 @@ final class ValueInlet<T> extends Inlet<T> {
   /** Subscribes so that only a cancel of the returned cell cancels the source. */
   static <T> Cell<@Nullable T> startExempt(
       Fiber<?> fiber, Connector connector, Publisher<? extends T> source) {
-    ValueInlet<T> inlet = new ValueInlet<>(fiber, source, Take.ONLY);
+    ValueInlet<T> inlet = new ValueInlet<>(fiber, Take.ONLY);
     inlet.connect(connector, source);
-    return inlet.decide(inlet.new Awaited());
+    return inlet.decide(inlet.new Awaited(source));
+  }
+
+  @Override
+  long firstRequest() {
+    return take.request;
   }
 
   @Override
@@ -182,8 +201,11 @@ final class ValueInlet<T> extends Inlet<T> {
   }
 
   private final class Awaited extends Cell<@Nullable T> {
-    Awaited() {
+    private final Publisher<?> source;
+
+    Awaited(Publisher<?> source) {
       super(fiber.loop, null);
+      this.source = source;
     }
 
     @Override
@@ -208,8 +230,11 @@ final class ValueInlet<T> extends Inlet<T> {
   }
 
   private final class Owned extends Job<@Nullable T> {
-    Owned() {
+    private final Publisher<?> source;
+
+    Owned(Publisher<?> source) {
       super(fiber, ValueInlet.this);
+      this.source = source;
     }
 
     @Override
