@@ -69,7 +69,12 @@ public final class Async {
   /** Suspends for {@code duration}. Zero lets all that is ready run once. */
   public static void sleep(Duration duration) {
     requireNonNull(duration, "duration");
-    Sleep.await(Fiber.require("sleep()"), duration);
+    Fiber<?> fiber = Fiber.require("sleep()");
+    if (Timeouts.isImmediate(duration)) {
+      fiber.yieldTurn();
+    } else {
+      fiber.await(new Sleep(fiber.loop, duration));
+    }
   }
 
   /**

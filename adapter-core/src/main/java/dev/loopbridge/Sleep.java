@@ -12,18 +12,10 @@ import org.jspecify.annotations.Nullable;
 final class Sleep extends Cell<@Nullable Void> implements Runnable {
   private final Call timer;
 
-  private Sleep(Loop loop, Duration duration) {
+  Sleep(Loop loop, Duration duration) {
     super(loop, null);
     // The caller holds the baton, so the timer cannot fire before this constructor returns.
     this.timer = loop.schedule(loop.clock.after(duration), Place.ANYWHERE, this);
-  }
-
-  static void await(Fiber<?> fiber, Duration duration) {
-    if (Timeouts.isImmediate(duration)) {
-      fiber.yieldTurn();
-    } else {
-      fiber.await(new Sleep(fiber.loop, duration));
-    }
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.loopbridge.internal.kernel;
 
+import static java.util.Objects.requireNonNull;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,11 +14,10 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
   private static final int CHECKPOINTS_PER_TURN = 256;
   private static final AtomicLong NAMES = new AtomicLong();
 
+  final TaskThread own = new TaskThread();
   private final Watcher turn = new Watcher(this);
 
   // Written before the task starts.
-  @Nullable
-  ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
   /** The bridge's own: Reactor's Context. */
   public @Nullable Object context;
   /** The public face of this task. That of a scope's body is made when the body asks for it. */
@@ -35,14 +35,9 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
   /** Whether what this task leaves running is to be cancelled. */
   private boolean doomed;
 
-  // The passing holder sets it; the task clears it.
-  private volatile boolean hasBaton;
-
   // Baton holder only. A task dump peeks, and can do with stale values.
   private @Nullable Callable<T> body;
 
-  @Nullable
-  Thread thread;
 
   boolean suspended;
   long awaitingSince;
@@ -85,7 +80,7 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
 
   /** Returns whether the caller is this task's own coroutine. Quicker than {@link #require}. */
   public boolean isCaller() {
-    return thread == Thread.currentThread() && outside == 0;
+    return own.thread == Thread.currentThread() && outside == 0;
   }
 
   /** Runs code in which the current task, if there is one, must not suspend. */
@@ -156,19 +151,11 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
 
   /** Called by the holder. Returns false, leaving it the baton, if no thread can be had. */
   boolean receiveBaton() {
-    Thread parked = thread;
-    if (parked != null) {
-      hasBaton = true;
-      LockSupport.unpark(parked);
-      return true;
-    }
     try {
-      Thread started = loop.newThread(this, classLoader);
-      thread = started;
-      started.start();
+      own.wakeOrStart(loop, this);
       return true;
     } catch (Throwable cannotStart) {
-      thread = null;
+      own.thread = null;
       loop.baton.append(new Call(Place.CALLBACK_THREAD, () -> end(null, cannotStart)));
       return false;
     }
@@ -178,23 +165,24 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
   public void run() {
     CURRENT.set(this);
     loop.baton.take(Place.LOOP_THREAD);
-    T value = null;
-    Throwable error = null;
+    T value;
     try {
-      if (takeCancel()) {
-        error = loop.model.newCancelledError();
-      } else if (body != null) {
-        value = body.call();
-      }
-    } catch (Throwable thrown) {
-      error = thrown;
+      throwIfCancelled();
+      value = requireNonNull(body).call();
+    } catch (Throwable error) {
+      exit(null, error);
+      return;
     }
+    exit(value, null);
+  }
+
+  private void exit(@Nullable T value, @Nullable Throwable error) {
     outside = 1;
     Thread.interrupted(); // The subscriber's code is about to run on this thread.
     try {
       end(value, error);
     } finally {
-      thread = null;
+      own.thread = null;
       loop.baton.pass(null);
     }
   }
@@ -246,29 +234,40 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
 
   /** Suspends until {@code cell} is done, and reads it. A cancel passes to the cell. */
   public <V extends @Nullable Object> V await(Cell<V> cell) {
-    if (!cell.isDone()) {
-      refuseSelf(cell);
-      if (cell instanceof Fiber<?> task && task.loop == loop) {
-        task.awaitedByTask = true;
-      }
-      awaited = cell;
-      awaitingSince = loop.clock.now();
-      cell.add(turn);
-      passOnEarlyCancel(cell);
-      suspend();
-      awaited = null;
-      boolean cancelled = takeCancel(cell.endedInCancel());
-      if (!cancelled) {
-        cell.markRead();
-      }
-      turn.release();
-      turn.cell = null;
-      if (cancelled) {
-        if (cell.ledger == null) {
-          cell.abandon(ledger());
-        }
-        throw loop.model.newCancelledError();
-      }
+    if (cell.isDone()) {
+      return cell.get();
+    }
+    beginAwait(cell);
+    // No frame that is on the stack here may branch afterwards. When a million tasks suspend before
+    // any resumes, the JIT has seen no such branch taken, and each task would be deoptimised.
+    suspend();
+    return endAwait(cell);
+  }
+
+  private void beginAwait(Cell<?> cell) {
+    refuseSelf(cell);
+    if (cell instanceof Fiber<?> task && task.loop == loop) {
+      task.awaitedByTask = true;
+    }
+    awaited = cell;
+    awaitingSince = loop.clock.now();
+    cell.add(turn);
+    passOnEarlyCancel(cell);
+  }
+
+  private <V extends @Nullable Object> V endAwait(Cell<V> cell) {
+    awaited = null;
+    boolean cancelled = takeCancel(cell.endedInCancel());
+    if (!cancelled) {
+      cell.markRead();
+    }
+    turn.release();
+    turn.cell = null;
+    if (cancelled && cell.ledger == null) {
+      cell.abandon(ledger());
+    }
+    if (cancelled || cell.isCancelled()) {
+      throw loop.model.newCancelledError();
     }
     return cell.get();
   }
@@ -357,37 +356,12 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
     suspended = true;
     outside++;
     if (!loop.baton.pass(this)) {
-      boolean interrupted = false;
-      while (!hasBaton) {
-        interrupted |= park();
-      }
-      hasBaton = false;
+      own.awaitBaton();
       loop.baton.take(Place.LOOP_THREAD);
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
     }
     outside--;
     checkpoints = 0;
     suspended = false;
-  }
-
-  /** Returns whether the thread was interrupted. May return at any time. */
-  private boolean park() {
-    try {
-      LockSupport.park();
-    } catch (StackOverflowError cannotUnmount) {
-      // Unmounting a virtual thread takes stack in proportion to its depth, which no headroom can
-      // cover. The baton is gone, so wait on the carrier, as a monitor's wait does in this case.
-      synchronized (turn) {
-        try {
-          turn.wait(1);
-        } catch (InterruptedException interrupt) {
-          return true;
-        }
-      }
-    }
-    return Thread.interrupted();
   }
 
   @Override

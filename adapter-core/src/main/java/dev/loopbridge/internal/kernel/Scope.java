@@ -46,7 +46,7 @@ public final class Scope {
    */
   public void start(@Nullable Fiber<?> parent) {
     if (parent != null) {
-      body.classLoader = parent.classLoader;
+      body.own.classLoader = parent.own.classLoader;
     }
     Ring ring = body.loop.ring;
     synchronized (ring) {

@@ -39,7 +39,7 @@ public final class TaskDump {
           .append(ownership(line))
           .append(") ");
       out.append(activity(fiber)).append('\n');
-      Thread thread = fiber.thread;
+      Thread thread = fiber.own.thread;
       if (thread != null) {
         appendFrames(out, indent, withoutParking(thread.getStackTrace(), fiber));
       }
@@ -65,7 +65,7 @@ public final class TaskDump {
           Duration.ofNanos(fiber.loop.clock.now() - fiber.awaitingSince).toMillis();
       return String.format(Locale.ROOT, "awaits %s for %.3f s", awaited.describe(), millis / 1e3);
     }
-    return fiber.suspended || fiber.thread == null ? "is ready" : "is running";
+    return fiber.suspended || fiber.own.thread == null ? "is ready" : "is running";
   }
 
   private static StackTraceElement[] withoutParking(StackTraceElement[] stack, Fiber<?> fiber) {

@@ -48,7 +48,7 @@ final class Watchdog {
   private static void log(Loop loop, Thread holder) {
     String culprit = "A loop callback";
     for (Fiber<?> fiber : loop.liveFibers()) {
-      if (fiber.thread == holder) {
+      if (fiber.own.thread == holder) {
         if (fiber.stallLogged) {
           return;
         }
