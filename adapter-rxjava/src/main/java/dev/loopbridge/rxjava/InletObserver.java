@@ -38,15 +38,16 @@ final class InletObserver<T>
 
   @Override
   public void onSubscribe(Disposable disposable) {
-    if (upstream != null) {
-      disposable.dispose();
+    if (disposable == Disposable.disposed()) {
+      // Ready sources, such as just(), pass this constant. An inlet that never hears of it has
+      // nothing to cancel, which is right, and need not prepare for a cancel, which is quick.
       return;
     }
-    upstream = disposable;
-    // Sources that are ready, such as just(), pass this constant. An inlet that never hears of it
-    // has nothing to cancel, which is right, and need not prepare for a cancel, which is quick.
-    if (disposable != Disposable.disposed()) {
+    if (upstream == null) {
+      upstream = disposable;
       inlet.onSubscribe(this);
+    } else {
+      disposable.dispose();
     }
   }
 

@@ -32,7 +32,10 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
 
   // A thread writes only itself here, and erases that, so it can tell without any ordering.
   private @Nullable Thread requester;
-  private @Nullable Thread puller;
+
+  // The baton holder writes. A signal on any other thread stops at the first, whatever it sees.
+  private Thread puller = Thread.currentThread();
+  private boolean pulling;
 
   // Written by signals, which are serial (§1.3). Others read it only to skip a needless call.
   private boolean terminated;
@@ -105,6 +108,7 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
       }
       gateShut = true;
     }
+    puller = Thread.currentThread();
     beginPull(reader);
     try {
       requestAndOpenGate(n);
@@ -116,18 +120,18 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
   private void beginPull(Fiber<?> task) {
     task.stepOutside();
     task.pulling = true;
-    puller = Thread.currentThread();
+    pulling = true;
   }
 
   private void endPull(Fiber<?> task) {
-    puller = null;
+    pulling = false;
     task.pulling = false;
     task.stepInside();
   }
 
   /** Returns whether this signal comes from inside a task's own call, and so with the baton. */
   final boolean isPulling() {
-    return puller == Thread.currentThread();
+    return puller == Thread.currentThread() && pulling;
   }
 
   private void requestAndOpenGate(long first) {
