@@ -2,7 +2,6 @@ package dev.loopbridge;
 
 import dev.loopbridge.internal.kernel.Call;
 import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
 import dev.loopbridge.internal.kernel.Loop;
 import dev.loopbridge.internal.kernel.Place;
 import java.time.Duration;

@@ -1,10 +1,10 @@
 package dev.loopbridge.internal.kernel;
 
 import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +37,6 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
 
   // Baton holder only. A task dump peeks, and can do with stale values.
   private @Nullable Callable<T> body;
-
 
   boolean suspended;
   long awaitingSince;

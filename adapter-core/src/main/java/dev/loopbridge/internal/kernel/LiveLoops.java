@@ -1,11 +1,11 @@
 package dev.loopbridge.internal.kernel;
 
-import java.util.Set;
 import java.util.LinkedHashSet;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The loops that have live work, for task dumps and the watchdog. Each subscription joins and leaves
@@ -14,7 +14,8 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
  */
 final class LiveLoops {
   private static final int NO_SLOT = -1;
-  private static final AtomicReferenceArray<@Nullable Loop> SLOTS = new AtomicReferenceArray<>(4096);
+  private static final AtomicReferenceArray<@Nullable Loop> SLOTS =
+      new AtomicReferenceArray<>(4096);
   private static final Set<Loop> OVERFLOW = ConcurrentHashMap.newKeySet();
 
   static {

@@ -1,14 +1,16 @@
 package dev.loopbridge.internal.kernel;
 
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** The thread of one task: started by its first turn, and parked between the others. */
 final class TaskThread {
   // Written before the task starts.
-  @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+  @Nullable
+  ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
   // Baton holder only. Diagnostics peek, and can do with a stale value.
-  @Nullable Thread thread;
+  @Nullable
+  Thread thread;
   // The passing holder sets it; the task clears it.
   private volatile boolean hasBaton;
 
@@ -46,6 +48,7 @@ final class TaskThread {
   }
 
   /** May return at any time. */
+  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
   private void park() {
     try {
       LockSupport.park();

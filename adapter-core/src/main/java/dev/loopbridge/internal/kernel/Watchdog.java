@@ -2,8 +2,6 @@ package dev.loopbridge.internal.kernel;
 
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -21,7 +19,7 @@ final class Watchdog {
 
   static void start() {
     ScheduledFuture<?> unused = Threads.TIMER.scheduleWithFixedDelay(
- Watchdog::patrol, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
+        Watchdog::patrol, PERIOD_MILLIS, PERIOD_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private static void patrol() {

@@ -76,7 +76,8 @@ final class BufferInlet<T> extends Inlet<T> {
   }
 
   @Override
-  @Nullable Consumer<? super T> onDiscard() {
+  @Nullable
+  Consumer<? super T> onDiscard() {
     return onDiscard;
   }
 

@@ -59,7 +59,8 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
   abstract long firstRequest();
 
   /** Returns the user's own hook, which replaces the Context's. */
-  @Nullable Consumer<? super T> onDiscard() {
+  @Nullable
+  Consumer<? super T> onDiscard() {
     return null;
   }
 

@@ -12,7 +12,7 @@ record Effort(String name, Jmh jmh, Scale scale, Load load) {
   static Effort named(String name) {
     return switch (name) {
       case "full" ->
-        new Effort(name, new Jmh(2, 6, 6, 500), new Scale(1_000_000, 5), new Load(80, 8, 5));
+        new Effort(name, new Jmh(2, 10, 6, 500), new Scale(1_000_000, 5), new Load(80, 8, 5));
       case "short" ->
         new Effort(name, new Jmh(1, 4, 5, 400), new Scale(1_000_000, 1), new Load(40, 4, 3));
       case "smoke" ->
