@@ -6,6 +6,7 @@ import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.gather;
 import static dev.loopbridge.Async.gatherSettled;
 import static dev.loopbridge.Async.run;
+import static dev.loopbridge.Async.shield;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
 import static dev.loopbridge.Async.waitFor;
@@ -30,6 +31,7 @@ import dev.loopbridge.Future;
 import dev.loopbridge.Outcome;
 import dev.loopbridge.Promise;
 import dev.loopbridge.Task;
+import dev.loopbridge.TimeSource;
 import dev.loopbridge.contract.Journal;
 import dev.loopbridge.contract.Steps;
 import java.lang.ref.Reference;
@@ -326,6 +328,31 @@ class ReportingTest extends CoreFixture {
   private void letTheCollectorCatchUp() {
     assertCollected(new WeakReference<>(failedPromise(newLoop(), otherFailure)));
     assertReportedOnce(otherFailure);
+  }
+
+  @Test
+  void aShieldedCoroutinesFailureIsReportedAtOnceIfItsWaiterHasGone() throws Exception {
+    virtually(() -> {
+      assertThrows(
+          TimeoutException.class, () -> waitFor(shield(failureAfter(2, failure)), ofSeconds(1)));
+      sleep(ofSeconds(2));
+      reported.assertIs(failure);
+    });
+    assertReportedOnce(failure);
+  }
+
+  @Test
+  void aShieldedTasksIsReportedOnceNoTaskIsLeftToRetrieveIt() throws Exception {
+    EventLoop loop = closeAfterTest(EventLoop.create(TimeSource.virtual()));
+
+    Task<Object> task = loop.runUntilComplete(() -> {
+      Task<Object> shielded = createTask(failureAfter(2, failure));
+      assertThrows(TimeoutException.class, () -> waitFor(shield(shielded), ofSeconds(1)));
+      return shielded;
+    });
+
+    assertReportedOnce(failure);
+    Reference.reachabilityFence(task);
   }
 
   private static Future<?> failedPromise(EventLoop loop, Exception error) {

@@ -5,6 +5,7 @@ import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.race;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.contract.Steps.startThread;
 import static dev.loopbridge.contract.Steps.turns;
 import static java.time.Duration.ofHours;
@@ -19,6 +20,7 @@ import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Gate;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -27,7 +29,7 @@ import org.junit.jupiter.api.Test;
  */
 class SwallowedCancelTest extends CoreFixture {
   @Test
-  void everyOwnerCancelsAgainInTheEndButNeverCutsOffACleanUpThatItCaused() throws Exception {
+  void everyOwnerCancelsAgainInTheEndButNeverCutsOffItsOwnOrATimeoutsCleanUp() throws Exception {
     Gate longCleanUp = new Gate();
     EventLoop patient = newLoop();
     startedOn(patient, () -> {
@@ -37,6 +39,17 @@ class SwallowedCancelTest extends CoreFixture {
     });
     startThread(patient::close);
     longCleanUp.blockUntilReached();
+    Gate afterTimeout = new Gate();
+    EventLoop timedOut = newLoop();
+    startedOn(
+        timedOut,
+        () -> withTimeout(Duration.ZERO, () -> {
+          assertThrows(CancelledError.class, () -> sleep(ofHours(1)));
+          afterTimeout.suspend();
+          return traceLater("clean-up of a timeout");
+        }));
+    afterTimeout.blockUntilReached();
+    timedOut.callSoon(timedOut::close);
     EventLoop closing = newLoop();
     closing.runUntilComplete(() -> cancelledOnce(createTask(worker("close"))));
     long start = System.nanoTime();
@@ -52,6 +65,8 @@ class SwallowedCancelTest extends CoreFixture {
     assertThat(trace.entries()).containsExactlyInAnyOrder("close", "race", "daemon");
     longCleanUp.open();
     trace.blockUntil("long clean-up");
+    afterTimeout.open();
+    trace.blockUntil("clean-up of a timeout");
   }
 
   /** Carries on after one cancel, and adds {@code event} to the trace at the next. */

@@ -177,7 +177,41 @@ abstract class CheckpointContract extends BridgeFixture {
     assertInstanceOf(TimeoutException.class, subscribe(builder.of(endless)).failure());
   }
 
-  @OnEach(without = FUTURE)
+  @OnEach
+  void toFutureNeverSuspendsSoItIsSafeInComputeIfAbsent(FutureForm form) {
+    assertNoTurnPassesIn(() -> form.start(Source.manual()).cancel());
+  }
+
+  @OnEach
+  void norDoesIterate(IteratorForm form) {
+    assertNoTurnPassesIn(() -> form.open(Source.manual(), ledger).close());
+  }
+
+  private void assertNoTurnPassesIn(Runnable call) {
+    inSubscription(() -> {
+      traceOnceSuspended("suspended");
+      for (int i = 0; i < 2_000; i++) {
+        call.run();
+      }
+      trace.add("done");
+    });
+    trace.assertBecomes("done", "suspended");
+  }
+
+  @OnEach(with = FUTURE)
+  void aLoopOverReadyFuturesCanStillTimeOut(AwaitForm form) {
+    Coroutine.OfVoid endless = () -> {
+      while (true) {
+        form.await(Source.of(1));
+      }
+    };
+
+    assertInstanceOf(
+        TimeoutException.class,
+        launch(() -> withTimeout(Duration.ZERO, endless)).failure());
+  }
+
+  @OnEach
   void loopsThatKeepEveryCoreBusyLeaveOthersTheirShare(AwaitForm form) {
     int moreThanTheCores = Runtime.getRuntime().availableProcessors() + 1;
     Coroutine.OfVoid spin = () -> {

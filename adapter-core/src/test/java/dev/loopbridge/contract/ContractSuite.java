@@ -81,6 +81,13 @@ public abstract class ContractSuite {
   }
 
   @Nested
+  final class CleanUp extends CleanUpContract {
+    CleanUp() {
+      super(described);
+    }
+  }
+
+  @Nested
   final class Discards extends DiscardContract {
     Discards() {
       super(described);

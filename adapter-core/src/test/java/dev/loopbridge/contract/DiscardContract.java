@@ -16,6 +16,7 @@ import static dev.loopbridge.contract.Steps.raise;
 import static dev.loopbridge.contract.Steps.raiseLater;
 import static dev.loopbridge.contract.Steps.startThread;
 import static dev.loopbridge.contract.Steps.turns;
+import static dev.loopbridge.contract.Trait.BACKPRESSURE;
 import static dev.loopbridge.contract.Trait.DISCARDS;
 import static dev.loopbridge.contract.Trait.EACH;
 import static dev.loopbridge.contract.Trait.FIRST;
@@ -363,6 +364,22 @@ abstract class DiscardContract extends BridgeFixture {
 
     assertOnlyDiscarded();
     assertEquals(RESULT, task.result());
+  }
+
+  @OnEach(with = BACKPRESSURE)
+  void aValueThatWaitsForAViewersDemandHoldsNobodyUpAndIsDiscardedWhenThatLeaves(View view) {
+    FutureForm form = bridge.all(FutureForm.class).get(0);
+    Probe viewer = new Probe(0, new Journal<>());
+    inSubscription(() -> {
+      @SuppressWarnings("unchecked")
+      Future<Integer> future = (Future<Integer>) form.start(Source.of(1));
+      subscribe(view.of(future), viewer);
+    });
+    ledger.discarded.assertIs();
+
+    viewer.cancel();
+
+    assertOnlyDiscarded(form.is(DISCARDS) ? new Object[] {1} : new Object[0]);
   }
 
   private void assertAccountsFor(Source source) {
