@@ -352,7 +352,7 @@ class ReportingTest extends CoreFixture {
     });
 
     assertReportedOnce(failure);
-    Reference.reachabilityFence(task);
+    assertSame(failure, failureOf(task)); // It was reachable all along.
   }
 
   private static Future<?> failedPromise(EventLoop loop, Exception error) {
