@@ -46,7 +46,9 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
 
   // Baton holder only.
   private int cancels;
+  /** Those of the cancels that a timeout or group will take back. */
   private int withdrawable;
+
   private boolean mustCancel;
 
   @Nullable
@@ -143,6 +145,7 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     return mark == Mark.DUE;
   }
 
+  /** Returns whether the owner's cancel has been thrown. */
   public final boolean hasSeenMark() {
     return mark == Mark.SEEN;
   }
@@ -160,8 +163,8 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     if (unwinding) {
       mark = Mark.DEFERRED;
     } else {
-      markDue(); // Before reading the source, as the task names its source before reading the
-      // alert.
+      // Mark, then read the source. The task names its source, then reads the mark.
+      markDue();
       claim(source, claimed);
     }
     if (cursors != null) {
@@ -205,13 +208,13 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
         mark = Mark.NONE;
         unwinding = false;
       }
-      Log.warn(
-          describe()
-              + " is still running three seconds after its owner's cancel, and either swallowed an earlier cancel or is slow to clean up after it. It is cancelled again.");
+      Log.warn(describe() + " is still running three seconds after its owner's cancel, and either"
+          + " swallowed an earlier cancel or is slow to clean up after it. It is cancelled again.");
       repeatOwnersCancel();
     });
   }
 
+  /** Sends the owner's cancel again, after the grace has ended. */
   abstract void repeatOwnersCancel();
 
   /** Under the loop's lock. */

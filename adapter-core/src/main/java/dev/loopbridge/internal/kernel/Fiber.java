@@ -23,8 +23,10 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
   /** The public face of this task. That of a scope's body is made when the body asks for it. */
   public @Nullable Object handle;
 
+  /** Takes the task's value if nobody reads it. */
   public @Nullable Consumer<Object> discarder;
 
+  /** The scope whose body this is, if any. */
   @Nullable
   Scope scope;
 
@@ -48,6 +50,8 @@ public final class Fiber<T extends @Nullable Object> extends Cancellable<T>
 
   private int checkpoints;
   private boolean awaitedByTask;
+
+  // Written by the baton holder, under the loop's lock.
   private boolean protectsWork;
   private boolean ownsDaemons;
 

@@ -33,7 +33,7 @@ abstract class Inlet<T> implements Subscriber<T>, Source {
   // A thread writes only itself here, and erases that, so it can tell without any ordering.
   private @Nullable Thread requester;
 
-  // The baton holder writes. A signal on any other thread stops at the first, whatever it sees.
+  // The baton holder writes. Other threads never find themselves in the first, so never read on.
   private Thread puller = Thread.currentThread();
   private boolean pulling;
 
