@@ -3,7 +3,6 @@ package dev.loopbridge;
 import dev.loopbridge.internal.kernel.Cancel;
 import dev.loopbridge.internal.kernel.Cell;
 import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Ledger;
 import dev.loopbridge.internal.kernel.Place;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -15,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** The future of {@code gather} and {@code gatherSettled}, turn for turn as in asyncio. */
 final class Gather<T extends @Nullable Object, R extends @Nullable Object> extends Cell<List<R>> {
   private final List<Operand<T>> operands;
-  private final Ledger callerLedger;
   private final boolean failsFast;
   private final Function<Cell<T>, R> element;
 
@@ -32,7 +30,6 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
       Caller caller, List<Operand<T>> operands, boolean failsFast, Function<Cell<T>, R> element) {
     super(caller.loop(), caller.ledger(), caller.fiber());
     this.operands = operands;
-    this.callerLedger = caller.ledger();
     this.failsFast = failsFast;
     this.element = element;
     this.remaining = operands.size();
@@ -71,7 +68,7 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
     Cell<T> cell = operand.cell();
     remaining--;
     if (isDone()) {
-      operand.passOver(error(), callerLedger);
+      operand.passOver(error(), ledger());
     } else if (failsFast && !cell.isSuccess()) {
       cell.markRead();
       fromPublisher = cell.isFromPublisher();
@@ -97,9 +94,8 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
       return false;
     }
     if (canceller == Thread.currentThread() && cancel.depth() > 0) {
-      fail(
-          new IllegalStateException(
-              "This gather waits for a task that awaits the gather, so it would never end. Leave that task out of it."));
+      fail(new IllegalStateException("This gather waits for a task that awaits the gather, so it"
+          + " would never end. Leave that task out of it."));
       return false;
     }
     boolean taken = false;

@@ -1,7 +1,6 @@
 package dev.loopbridge;
 
 import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Ledger;
 import dev.loopbridge.internal.kernel.Place;
 import dev.loopbridge.internal.kernel.Watcher;
 import org.jspecify.annotations.Nullable;
@@ -10,14 +9,12 @@ import org.jspecify.annotations.Nullable;
 final class Shield<T extends @Nullable Object> extends Cell<T> {
   private final Cell<T> inner;
   private final boolean isPrivate;
-  private final Ledger callerLedger;
   private final Watcher watcher;
 
   private Shield(Caller caller, Cell<T> inner, boolean isPrivate) {
     super(caller.loop(), caller.ledger());
     this.inner = inner;
     this.isPrivate = isPrivate;
-    this.callerLedger = caller.ledger();
     // The caller holds the baton, so the action cannot run before this constructor returns.
     this.watcher = inner.watch(loop, Place.ANYWHERE, this::mirror);
   }
@@ -42,7 +39,7 @@ final class Shield<T extends @Nullable Object> extends Cell<T> {
     } else if (fail(inner.error())) {
       inner.markRead();
     } else if (isPrivate) {
-      inner.abandon(callerLedger);
+      inner.abandon(ledger());
     }
   }
 

@@ -181,12 +181,6 @@ abstract class Cancellable<T extends @Nullable Object> extends Work<T> {
     alert = true;
   }
 
-  private static void claim(@Nullable Source source, List<Source> claimed) {
-    if (source != null && source.claimCancel()) {
-      claimed.add(source);
-    }
-  }
-
   @Override
   final void sweep() {
     if (mark == Mark.DUE && awaited != null) {

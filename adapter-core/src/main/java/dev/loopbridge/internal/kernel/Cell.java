@@ -45,6 +45,11 @@ public class Cell<T extends @Nullable Object> {
     this.owner = creator == null ? null : creator.owner;
   }
 
+  /** Returns the ledger of a cell that is not private. */
+  public final Ledger ledger() {
+    return Unchecked.cast(ledger);
+  }
+
   public final boolean isDone() {
     return state != State.PENDING;
   }

@@ -31,9 +31,7 @@ public abstract class Job<T extends @Nullable Object> extends Work<T> {
 
   @Override
   final boolean doom(List<Source> claimed) {
-    if (source.claimCancel()) {
-      claimed.add(source);
-    }
+    claim(source, claimed);
     return true;
   }
 

@@ -17,15 +17,18 @@ abstract class Work<T extends @Nullable Object> extends Cell<T> {
     super(ledger.loop, ledger);
   }
 
-  public final Ledger ledger() {
-    return Unchecked.cast(ledger);
-  }
-
   /**
    * The first half of an owner's cancel: on any thread, under the loop's lock. Adds to {@code
    * claimed} the sources that the caller must cancel, and returns whether to {@link #sweep}.
    */
   abstract boolean doom(List<Source> claimed);
+
+  /** Silences {@code source}, and adds it to {@code claimed} if the caller must cancel it. */
+  static void claim(@Nullable Source source, List<Source> claimed) {
+    if (source != null && source.claimCancel()) {
+      claimed.add(source);
+    }
+  }
 
   /** The second half, with the baton, once all of the owner's work is doomed. */
   abstract void sweep();
