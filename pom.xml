@@ -24,6 +24,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
 
+    <errorprone.version>2.42.0</errorprone.version>
     <junit.version>5.14.5</junit.version>
     <reactor.version>3.9.0</reactor.version>
     <resources-plugin.version>3.5.0</resources-plugin.version>
@@ -128,6 +129,13 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
+    </dependency>
+    <!-- @GuardedBy. Keep it out of public classes, or users who compile without it get warnings. -->
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>${errorprone.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -242,7 +250,7 @@
                 <path>
                   <groupId>com.google.errorprone</groupId>
                   <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
+                  <version>${errorprone.version}</version>
                 </path>
                 <path>
                   <groupId>com.uber.nullaway</groupId>

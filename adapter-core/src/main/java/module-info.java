@@ -1,18 +1,22 @@
 /** asyncio's model for plain Java: the event loop, futures, tasks and their combinators. */
 @SuppressWarnings("module") // The bridges are built after this module.
 module dev.loopbridge {
+  requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires static org.reactivestreams;
   requires static context.propagation;
 
   exports dev.loopbridge;
   exports dev.loopbridge.sync;
-  exports dev.loopbridge.internal.kernel to
+  exports dev.loopbridge.internal.scheduler to
+      dev.loopbridge.reactor,
+      dev.loopbridge.rxjava;
+  exports dev.loopbridge.internal.task to
       dev.loopbridge.reactor,
       dev.loopbridge.rxjava;
   exports dev.loopbridge.internal.streams to
       dev.loopbridge.reactor,
       dev.loopbridge.rxjava;
 
-  uses dev.loopbridge.internal.kernel.NonBlockingThreads;
+  uses dev.loopbridge.internal.scheduler.Library;
 }

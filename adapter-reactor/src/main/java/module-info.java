@@ -3,11 +3,12 @@ module dev.loopbridge.reactor {
   requires transitive dev.loopbridge;
   requires transitive org.reactivestreams;
   requires transitive reactor.core;
+  requires static com.google.errorprone.annotations;
   requires static org.jspecify;
   requires static reactor.blockhound;
 
   exports dev.loopbridge.reactor;
 
-  provides dev.loopbridge.internal.kernel.NonBlockingThreads with
-      dev.loopbridge.reactor.internal.ReactorThreads;
+  provides dev.loopbridge.internal.scheduler.Library with
+      dev.loopbridge.reactor.internal.ReactorLibrary;
 }

@@ -1,18 +1,20 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Call;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Cursor;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Loop;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.WaitQueue;
-import dev.loopbridge.internal.kernel.Watcher;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.scheduler.Call;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.Cursor;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
+import dev.loopbridge.internal.task.Watcher;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,19 +31,22 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
   private @Nullable Call timer;
 
   AsCompleted(
-      Fiber<?> opener, Collection<? extends Awaitable<T>> awaitables, @Nullable Duration limit) {
+      TaskState<?> opener,
+      Collection<? extends Awaitable<T>> awaitables,
+      @Nullable Duration limit) {
     super(opener);
-    for (Operand<T> operand : Operand.<T>startAll(Caller.of(opener), awaitables)) {
-      Future<T> future = operand.future();
+    Caller caller = Caller.of(opener);
+    List<Awaitable<T>> operands = Arguments.copyOf(awaitables);
+    for (Future<T> future : operands.stream().map(caller::ensureFuture).toList()) {
       if (pending.add(future)) {
-        watchers.put(future, future.cell.hold(opener, () -> onDone(future)));
+        watchers.put(future, future.state.hold(opener, () -> onDone(future)));
       }
     }
     if (limit != null && !pending.isEmpty()) {
       Loop loop = opener.loop;
       timer = loop.schedule(loop.clock.after(limit), Place.ANYWHERE, () -> onDeadline(limit));
     }
-    opener.open(this);
+    open();
   }
 
   private void onDone(Future<T> future) {
@@ -56,8 +61,8 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
   private void onDeadline(Duration limit) {
     for (Future<T> late : pending) {
       stopWatching(late);
-      Cell<T> timedOut = new Cell<>(opener.loop, null);
-      timedOut.fail(Timeouts.exceeded(limit));
+      FutureState<T> timedOut = new FutureState<>(opener.loop, null);
+      timedOut.fail(Timeout.exceeded(limit));
       publish(new Future<>(timedOut));
     }
     pending.clear();
@@ -76,7 +81,7 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
   }
 
   @Override
-  protected boolean fetch(Fiber<?> reader) {
+  protected boolean fetch(TaskState<?> reader) {
     while (done.isEmpty() && !pending.isEmpty()) {
       readers.await(reader);
     }

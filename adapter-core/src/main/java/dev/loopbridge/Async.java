@@ -2,18 +2,24 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Arguments;
-import dev.loopbridge.internal.kernel.BlockingCall;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.TaskDump;
-import dev.loopbridge.internal.kernel.Unchecked;
+import dev.loopbridge.internal.diagnostics.TaskDump;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.Block;
+import dev.loopbridge.internal.task.BlockingCall;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.ForgottenAwait;
+import dev.loopbridge.internal.task.InlineScope;
+import dev.loopbridge.internal.task.TaskState;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,10 +34,10 @@ public final class Async {
   private Async() {}
 
   /**
-   * Runs {@code body} on a new loop and blocks until it ends; then cancels the tasks that are left
-   * and waits for them. An interrupt of the caller cancels the body.
+   * Runs {@code body} on the calling thread and a new loop; then cancels the tasks that are left and
+   * waits for them. An interrupt of the caller cancels the body.
    *
-   * @throws IllegalStateException on a thread that Reactor marks as non-blocking
+   * @throws IllegalStateException on a thread that Reactor or RxJava forbids to block
    */
   public static <T extends @Nullable Object> T run(Coroutine<T> body) throws Exception {
     return run(TimeSource.system(), body);
@@ -56,24 +62,24 @@ public final class Async {
   /** Returns the result of {@code awaitable}. A coroutine runs inline, in the caller's task. */
   public static <T extends @Nullable Object> T await(Awaitable<T> awaitable) throws Exception {
     requireNonNull(awaitable, "awaitable");
-    Fiber.require("await()");
+    CurrentTask.require("await()");
     return awaitable.await();
   }
 
   /** Returns the result of {@code stage}, unwrapped. Cancelling the caller cancels the stage. */
   public static <T extends @Nullable Object> T await(CompletionStage<T> stage) throws Exception {
     requireNonNull(stage, "stage");
-    return Stages.await(Fiber.require("await()"), stage);
+    return Stages.await(CurrentTask.require("await()"), stage);
   }
 
   /** Suspends for {@code duration}. Zero lets all that is ready run once. */
   public static void sleep(Duration duration) {
     requireNonNull(duration, "duration");
-    Fiber<?> fiber = Fiber.require("sleep()");
-    if (Timeouts.isImmediate(duration)) {
-      fiber.yieldTurn();
+    TaskState<?> task = CurrentTask.require("sleep()");
+    if (Timeout.isImmediate(duration)) {
+      task.suspension.yieldTurn();
     } else {
-      fiber.await(new Sleep(fiber.loop, duration));
+      task.suspension.await(new Sleep(task.loop, duration));
     }
   }
 
@@ -120,7 +126,7 @@ public final class Async {
 
   /** Returns the caller's task. */
   public static Task<?> currentTask() {
-    return Task.of(Fiber.require("currentTask()"));
+    return Task.of(CurrentTask.caller("currentTask()"));
   }
 
   /**
@@ -164,25 +170,63 @@ public final class Async {
   public static <T extends @Nullable Object> T waitFor(
       Awaitable<T> operand, @Nullable Duration limit) throws Exception {
     requireNonNull(operand, "operand");
-    return Timeouts.waitFor(Fiber.require("waitFor()"), operand, limit);
+    return Timeout.waitFor(operand, limit);
   }
 
   /**
    * Runs {@code body} in the caller's task, and cancels it at {@code limit}. With zero, the body runs
-   * as far as its first suspension.
+   * as far as its first suspension. Null is no limit.
    *
    * @throws java.util.concurrent.TimeoutException if that cancel ended the body
    */
-  public static <T extends @Nullable Object> T withTimeout(Duration limit, Coroutine<T> body)
-      throws Exception {
-    requireNonNull(limit, "limit");
+  public static <T extends @Nullable Object> T withTimeout(
+      @Nullable Duration limit, Coroutine<T> body) throws Exception {
     requireNonNull(body, "body");
-    return Timeouts.withTimeout(Fiber.require("withTimeout()"), limit, body);
+    return Timeout.withTimeout("withTimeout()", limit, body);
   }
 
   /** As {@link #withTimeout(Duration, Coroutine)}, for a body with no result. */
-  public static void withTimeout(Duration limit, Coroutine.OfVoid body) throws Exception {
+  public static void withTimeout(@Nullable Duration limit, Coroutine.OfVoid body) throws Exception {
     withTimeout(limit, requireNonNull(body, "body").asCoroutine());
+  }
+
+  /**
+   * Runs {@code body} in the caller's task, where no cancel from outside reaches it or the work that
+   * it starts. Such a cancel comes at the first await afterwards. Timeouts, groups and races inside
+   * it work as ever.
+   */
+  public static <T extends @Nullable Object> T uncancellable(Coroutine<T> body) throws Exception {
+    requireNonNull(body, "body");
+    String call = "uncancellable()";
+    return Block.uncancellable(
+        CurrentTask.require(call), () -> ForgottenAwait.check(call, body::await));
+  }
+
+  /** As {@link #uncancellable(Coroutine)}, for a body with no result. */
+  public static void uncancellable(Coroutine.OfVoid body) throws Exception {
+    uncancellable(requireNonNull(body, "body").asCoroutine());
+  }
+
+  /**
+   * Runs {@code body} on the caller's thread, as the owner of the work that it starts. When the body
+   * returns, this cancels its daemons, waits for the rest, and throws a failure that nobody read. If
+   * the body throws or the caller is cancelled, it cancels all that work and waits for it.
+   */
+  public static <T extends @Nullable Object> T scope(Coroutine<T> body) throws Exception {
+    requireNonNull(body, "body");
+    String call = "scope()";
+    TaskState<?> caller = CurrentTask.require(call);
+    return InlineScope.run(
+        caller,
+        caller.unread(),
+        caller.environment(),
+        () -> ForgottenAwait.check(call, body::await),
+        UnaryOperator.identity());
+  }
+
+  /** As {@link #scope(Coroutine)}, for a body with no result. */
+  public static void scope(Coroutine.OfVoid body) throws Exception {
+    scope(requireNonNull(body, "body").asCoroutine());
   }
 
   /**
@@ -205,7 +249,7 @@ public final class Async {
       Collection<? extends Future<? extends T>> futures,
       @Nullable Duration limit) {
     requireNonNull(condition, "condition");
-    return WaitUntil.await(Fiber.require("waitUntil()"), condition, futures, limit);
+    return WaitUntil.await(CurrentTask.require("waitUntil()"), condition, futures, limit);
   }
 
   /** Starts the operands, and yields each one's future when it is done. Closing cancels none. */
@@ -220,21 +264,21 @@ public final class Async {
    */
   public static <T extends @Nullable Object> AsyncIterator<Future<T>> asCompleted(
       Collection<? extends Awaitable<T>> operands, @Nullable Duration limit) {
-    return new AsCompleted<>(Fiber.require("asCompleted()"), operands, limit);
+    return new AsCompleted<>(CurrentTask.caller("asCompleted()"), operands, limit);
   }
 
   /** Runs {@code body} with a new {@link TaskGroup}, and returns when all its tasks have ended. */
   public static <T extends @Nullable Object> T taskGroup(TaskGroup.Body<T> body) throws Exception {
     requireNonNull(body, "body");
-    return TaskGroup.run(Fiber.require("taskGroup()"), body);
+    return TaskGroup.run(CurrentTask.require("taskGroup()"), body);
   }
 
   /** As {@link #taskGroup}, for a body with no result. */
   public static void runTaskGroup(TaskGroup.VoidBody body) throws Exception {
     requireNonNull(body, "body");
-    TaskGroup.run(Fiber.require("runTaskGroup()"), group -> {
+    TaskGroup.run(CurrentTask.require("runTaskGroup()"), group -> {
       body.run(group);
-      return group;
+      return Unchecked.cast(null);
     });
   }
 
@@ -245,16 +289,25 @@ public final class Async {
    */
   public static <T> AsyncIterator<T> generate(Producer<T> producer) {
     requireNonNull(producer, "producer");
-    return new Generator<>(Fiber.require("generate()"), producer);
+    return new Generator<>(CurrentTask.caller("generate()"), producer);
   }
 
   /**
-   * Runs blocking {@code work} on another thread while the loop goes on. Cancelling the caller
-   * interrupts that thread, and does not wait for it.
+   * Runs blocking {@code work} on a new platform thread while the loop goes on. At most 256 such
+   * calls run at once, and further ones wait. Cancelling the caller interrupts that thread, and does
+   * not wait for it.
    */
   public static <T extends @Nullable Object> T toThread(Callable<T> work) throws Exception {
     requireNonNull(work, "work");
-    return BlockingCall.await(Fiber.require("toThread()"), ThreadLocals.carry(work));
+    return BlockingCall.await(CurrentTask.require("toThread()"), null, work);
+  }
+
+  /** As {@link #toThread(Callable)}, on a thread of {@code executor} and with no limit but its own. */
+  public static <T extends @Nullable Object> T toThread(Executor executor, Callable<T> work)
+      throws Exception {
+    requireNonNull(executor, "executor");
+    requireNonNull(work, "work");
+    return BlockingCall.await(CurrentTask.require("toThread()"), executor, work);
   }
 
   /**
@@ -317,7 +370,8 @@ public final class Async {
 
   /**
    * Returns the value, or throws the failure, of the first operand to end, once the others have been
-   * cancelled and have ended.
+   * cancelled and have ended. A loser takes no item or permit, so {@code race(a::take, b::take)} is a
+   * select.
    *
    * @throws IllegalArgumentException if there are no operands
    */
@@ -344,7 +398,8 @@ public final class Async {
     requireNonNull(items, "items");
     Arguments.atLeast(1, maxConcurrency, "maxConcurrency");
     requireNonNull(function, "function");
-    return MapConcurrent.run(Fiber.require("mapConcurrent()"), items, maxConcurrency, function);
+    return MapConcurrent.run(
+        CurrentTask.require("mapConcurrent()"), items, maxConcurrency, function);
   }
 
   /**

@@ -1,25 +1,31 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Ledger;
-import dev.loopbridge.internal.kernel.Loop;
+import dev.loopbridge.internal.scheduler.Handover;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.UnreadOutcomes;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Whoever is starting work: a task, or else a callback of {@code loop}, whose work has no owner.
- */
-record Caller(Loop loop, @Nullable Fiber<?> fiber) {
+/** Whoever is starting work: a task, or else a callback of {@code loop}, whose work has no owner. */
+record Caller(Loop loop, @Nullable TaskState<?> task) {
   /** Returns the current caller, or throws an error that names {@code call}. */
   static Caller of(String call) {
-    return new Caller(Loop.require(call), Fiber.current());
+    return new Caller(Loop.require(call), CurrentTask.orNull());
   }
 
-  static Caller of(Fiber<?> fiber) {
-    return new Caller(fiber.loop, fiber);
+  static Caller of(TaskState<?> task) {
+    return new Caller(task.loop, task);
   }
 
-  Ledger ledger() {
-    return fiber == null ? loop.ledger : fiber.ledger();
+  UnreadOutcomes unread() {
+    return task == null ? loop.unread : task.unread();
+  }
+
+  @Nullable
+  Environment environment() {
+    return task == null ? null : task.environment();
   }
 
   <T extends @Nullable Object> Task<T> start(@Nullable String name, Awaitable<T> body) {
@@ -28,26 +34,27 @@ record Caller(Loop loop, @Nullable Fiber<?> fiber) {
 
   <T extends @Nullable Object> Task<T> start(
       @Nullable String name, Awaitable<T> body, boolean daemon) {
-    Task<T> task = prepare(name, body);
-    if (fiber == null) {
-      task.fiber().startUnowned(null);
+    Task<T> started = prepare(name, body);
+    if (task == null) {
+      started.task().startUnowned(null);
     } else {
-      task.fiber().startUnder(fiber, daemon);
+      started.task().startUnder(task, daemon);
     }
-    return task;
+    return started;
   }
 
   <T extends @Nullable Object> Task<T> startUnowned(Awaitable<T> body) {
-    Task<T> task = prepare(null, body);
-    task.fiber().startUnowned(fiber);
-    return task;
+    Task<T> started = prepare(null, body);
+    started.task().startUnowned(task);
+    return started;
   }
 
   <T extends @Nullable Object> Future<T> ensureFuture(Awaitable<T> awaitable) {
     return awaitable instanceof Future<T> future ? future : start(null, awaitable);
   }
 
-  private <T extends @Nullable Object> Task<T> prepare(@Nullable String name, Awaitable<T> body) {
-    return Task.of(new Fiber<>(ledger(), name, ThreadLocals.carry(body::await)));
+  /** Returns a task that has the caller's context, and is yet to be started. */
+  <T extends @Nullable Object> Task<T> prepare(@Nullable String name, Awaitable<T> body) {
+    return Task.of(new TaskState<>(unread(), name, environment(), Handover.of(body::await)));
   }
 }

@@ -2,11 +2,13 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Cancel;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Signal;
-import dev.loopbridge.internal.kernel.Watcher;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.task.Block;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Signal;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.Watcher;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -15,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code zip} and {@code race}: operands that run until one of them decides, and no longer. */
 final class Contest<T extends @Nullable Object> {
-  private final Fiber<?> fiber;
+  private final TaskState<?> task;
+  private final Block block;
   private final List<Operand<T>> operands;
   private final boolean valueDecides;
   private final Signal decided;
@@ -23,19 +26,27 @@ final class Contest<T extends @Nullable Object> {
   // Baton holder only.
   private int remaining;
   private @Nullable Operand<T> decider;
+  private boolean over;
 
   private Contest(
       String call, Collection<? extends Awaitable<? extends T>> awaitables, boolean valueDecides) {
-    this.fiber = Fiber.require(call);
-    for (Awaitable<?> awaitable : awaitables) {
+    this.task = CurrentTask.require(call);
+    task.suspension.yieldIfLongRunning();
+    for (Awaitable<?> awaitable : Arguments.copyOf(awaitables)) {
       if (awaitable instanceof Future<?> future) {
-        fiber.refuseSelf(future.cell);
+        task.suspension.refuseSelf(future.state);
       }
     }
-    this.operands = Operand.startAll(Caller.of(fiber), awaitables);
+    this.block = Block.open(task);
+    this.operands = Operand.startAll(Caller.of(task), awaitables);
     this.valueDecides = valueDecides;
-    this.decided = new Signal(fiber, call);
     this.remaining = operands.size();
+    this.decided = new Signal(task, call) {
+      @Override
+      protected void onDone() {
+        cancelTheRest(); // Also at the caller's cancel: an operand may run before the caller does.
+      }
+    };
   }
 
   /** Returns the values of all operands, or throws the first failure. */
@@ -43,7 +54,7 @@ final class Contest<T extends @Nullable Object> {
     Contest<@Nullable Object> contest = new Contest<>("zip()", Arrays.asList(awaitables), false);
     contest.run().get(); // The first to fail, or else the last to succeed.
     List<@Nullable Object> values = new ArrayList<>(awaitables.length);
-    contest.operands.forEach(operand -> values.add(operand.cell().get()));
+    contest.operands.forEach(operand -> values.add(operand.state().get()));
     return values;
   }
 
@@ -56,30 +67,22 @@ final class Contest<T extends @Nullable Object> {
   }
 
   /** Returns the operand that decided, once all have ended. */
-  private Cell<T> run() {
+  private FutureState<T> run() {
     List<Watcher> watchers = new ArrayList<>(operands.size());
     for (Operand<T> operand : operands) {
-      boolean done = operand.cell().isDone();
-      if (done) {
-        onDone(operand);
-      }
-      watchers.add(operand.cell().hold(fiber, done ? () -> {} : () -> onDone(operand)));
+      block.supervise(operand.state());
+      watchers.add(operand.state().holdUrgently(task, () -> onDone(operand)));
     }
-    Error cancel = null;
-    try {
-      fiber.await(decided);
-      fiber.yieldIfOverdue();
-    } catch (CancelledError error) {
-      cancel = error;
-    }
-    operands.forEach(operand -> operand.cell().cancel(Cancel.BY_OWNER));
+    Error cancel = task.suspension.awaitCatchingCancel(decided);
     for (Operand<T> operand : operands) {
-      Error late = fiber.awaitDoneDespiteCancels(operand.cell());
-      cancel = cancel == null ? late : cancel;
+      task.suspension.awaitCleanUp(operand.state());
     }
-    Cell<T> winner = cancel == null && decider != null ? decider.cell() : null;
-    Throwable thrown = winner == null || winner.isSuccess() ? null : winner.error();
-    operands.forEach(operand -> operand.passOver(thrown, fiber.ledger()));
+    block.closeAfterCancelledTasks();
+    if (cancel != null) {
+      Error unused = task.takeCancel(); // One CancelledError will do for all that came meanwhile.
+    }
+    FutureState<T> winner = cancel == null && decider != null ? decider.state() : null;
+    passOver(winner);
     watchers.forEach(Watcher::remove);
     if (winner == null) {
       throw requireNonNull(cancel);
@@ -88,9 +91,34 @@ final class Contest<T extends @Nullable Object> {
   }
 
   private void onDone(Operand<T> operand) {
-    if (decider == null && (--remaining == 0 || valueDecides || !operand.cell().isSuccess())) {
+    if (!over && (--remaining == 0 || valueDecides || !operand.state().isSuccess())) {
       decider = operand;
       decided.fire();
     }
+  }
+
+  /** Runs before any other task does, so that a loser takes nothing. */
+  private void cancelTheRest() {
+    over = true;
+    if (remaining > 0) {
+      List<FutureState<T>> rest = new ArrayList<>(remaining);
+      for (Operand<T> operand : operands) {
+        if (!operand.state().isDone()) {
+          rest.add(operand.state());
+        }
+      }
+      task.loop.cancelAsOwner(rest);
+    }
+  }
+
+  private void passOver(@Nullable FutureState<T> winner) {
+    boolean succeeded = winner != null && winner.isSuccess();
+    if (succeeded && !valueDecides) {
+      return;
+    }
+    Leftovers leftovers = new Leftovers(task.environment());
+    leftovers.keep(winner != null && succeeded ? winner.value() : null);
+    Throwable thrown = winner == null || succeeded ? null : winner.error();
+    operands.forEach(operand -> operand.passOver(thrown, task.unread(), leftovers));
   }
 }

@@ -1,6 +1,6 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Unchecked;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,11 +2,11 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Headroom;
-import dev.loopbridge.internal.kernel.Loop;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Threads;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.TaskState;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
@@ -86,8 +86,8 @@ public final class EventLoop implements Executor, AutoCloseable {
   public <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
     requireNonNull(body, "body");
     Headroom.ensure();
-    Task<T> task = Task.of(new Fiber<>(loop.ledger, null, body::await));
-    task.fiber().startUnowned(null);
+    Task<T> task = Task.of(new TaskState<>(loop.unread, null, null, body::await));
+    task.task().startUnowned(null);
     return task;
   }
 

@@ -2,11 +2,12 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Headroom;
-import dev.loopbridge.internal.kernel.Place;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.TaskState;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,16 @@ import org.jspecify.annotations.Nullable;
  */
 public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
     permits Promise, Task {
-  final Cell<T> cell;
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<Future, DoneCallbacks> CALLBACKS =
+      AtomicReferenceFieldUpdater.newUpdater(Future.class, DoneCallbacks.class, "callbacks");
 
-  Future(Cell<T> cell) {
-    this.cell = cell;
+  final FutureState<T> state;
+  // Set once, by whoever first needs it.
+  private volatile @Nullable DoneCallbacks callbacks;
+
+  Future(FutureState<T> state) {
+    this.state = state;
   }
 
   /**
@@ -37,21 +44,21 @@ public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
    */
   @Override
   public final T await() throws Exception {
-    Fiber<?> fiber = Fiber.require("await()");
+    TaskState<?> task = CurrentTask.require("await()");
     if (isDone()) {
-      fiber.yieldIfOverdue();
+      task.suspension.yieldIfLongRunning();
     }
-    return fiber.await(cell);
+    return task.suspension.await(state);
   }
 
   /** Returns whether this future has a value, has failed or was cancelled. */
   public final boolean isDone() {
-    return cell.isDone();
+    return state.isDone();
   }
 
   /** Returns whether this future has ended by being cancelled. */
   public final boolean isCancelled() {
-    return cell.isCancelled();
+    return state.isCancelled();
   }
 
   /**
@@ -60,7 +67,7 @@ public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
    */
   public final boolean cancel() {
     Headroom.ensure();
-    return cell.cancel();
+    return state.cancel();
   }
 
   /**
@@ -72,7 +79,7 @@ public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
    */
   public final T result() throws Exception {
     checkDone("result()");
-    return cell.get();
+    return state.get();
   }
 
   /**
@@ -82,21 +89,21 @@ public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
    */
   public final Outcome<T> outcome() {
     checkDone("outcome()");
-    cell.markRead();
-    return peek(cell);
+    state.markRead();
+    return peek(state);
   }
 
   /** Has this future's loop run {@code callback} once it is done: in a later turn, never inline. */
   public final void addDoneCallback(Consumer<? super Future<T>> callback) {
     requireNonNull(callback, "callback");
     Headroom.ensure();
-    cell.watch(cell.loop, Place.CALLBACK_THREAD, new DoneCallback<>(this, callback));
+    callbacks().add(state, callback, () -> callback.accept(this));
   }
 
   /** Removes each registration of {@code callback} from a pending future, and returns how many. */
   public final int removeDoneCallback(Consumer<? super Future<T>> callback) {
     requireNonNull(callback, "callback");
-    return cell.unwatch(new DoneCallback<>(this, callback)::equals);
+    return callbacks().remove(callback);
   }
 
   /**
@@ -104,22 +111,24 @@ public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
    * Cancelling either cancels the other.
    */
   public final CompletableFuture<T> toCompletableFuture() {
-    return Stages.toCompletableFuture(cell);
+    return Stages.toCompletableFuture(state);
   }
 
   @Override
   public String toString() {
-    return getClass().getSimpleName() + "[" + state() + "]";
+    return getClass().getSimpleName() + "[" + status() + "]";
   }
 
-  final String state() {
+  final String status() {
     if (!isDone()) {
       return "pending";
     }
-    return isCancelled() ? "cancelled" : cell.isSuccess() ? "succeeded" : "failed: " + cell.error();
+    return isCancelled()
+        ? "cancelled"
+        : state.isSuccess() ? "succeeded" : "failed: " + state.error();
   }
 
-  static <T extends @Nullable Object> Outcome<T> peek(Cell<? extends T> done) {
+  static <T extends @Nullable Object> Outcome<T> peek(FutureState<? extends T> done) {
     return done.isSuccess()
         ? new Outcome.Success<>(done.value())
         : new Outcome.Failure<>(done.error());
@@ -132,11 +141,10 @@ public sealed class Future<T extends @Nullable Object> implements Awaitable<T>
     }
   }
 
-  private record DoneCallback<T extends @Nullable Object>(
-      Future<T> future, Consumer<? super Future<T>> callback) implements Runnable {
-    @Override
-    public void run() {
-      callback.accept(future);
+  private DoneCallbacks callbacks() {
+    if (callbacks == null) {
+      CALLBACKS.compareAndSet(this, null, new DoneCallbacks());
     }
+    return requireNonNull(callbacks);
   }
 }

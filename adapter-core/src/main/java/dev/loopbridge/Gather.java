@@ -1,89 +1,118 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Cancel;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Place;
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.Cancel;
+import dev.loopbridge.internal.task.Derived;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.TaskState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The future of {@code gather} and {@code gatherSettled}, turn for turn as in asyncio. */
-final class Gather<T extends @Nullable Object, R extends @Nullable Object> extends Cell<List<R>> {
+final class Gather<T extends @Nullable Object, R extends @Nullable Object>
+    extends Derived<List<R>> {
   private final List<Operand<T>> operands;
+  private final List<FutureState<T>> states = new ArrayList<>();
   private final boolean failsFast;
-  private final Function<Cell<T>, R> element;
+  private final Function<FutureState<T>, R> element;
 
   // Baton holder only.
   private int remaining;
-  // Written before this fails.
-  private boolean fromPublisher;
-  // Under the loop's lock.
-  private boolean cancelTaken;
+  /** Null once every operand has been seen to, as it holds the caller's Context. */
+  private @Nullable Leftovers leftovers;
+
+  private final List<Operand<T>> finished = new ArrayList<>();
+  private @Nullable Cancel lastCancel;
+  private int lastCancelEpoch;
+  // Written under the loop's lock.
+  private volatile boolean cancelTaken;
   // A thread writes only itself here, to notice when its cancel comes round again.
   private @Nullable Thread canceller;
+  // Any waiter may fill it in, with an equal set.
+  private volatile @Nullable Set<FutureState<?>> members;
 
   private Gather(
-      Caller caller, List<Operand<T>> operands, boolean failsFast, Function<Cell<T>, R> element) {
-    super(caller.loop(), caller.ledger(), caller.fiber());
-    this.operands = operands;
+      Caller caller,
+      Collection<? extends Awaitable<? extends T>> awaitables,
+      boolean failsFast,
+      Function<FutureState<T>, R> element) {
+    super(caller.loop(), caller.unread(), caller.task());
+    this.operands = Operand.startAll(caller, awaitables);
     this.failsFast = failsFast;
     this.element = element;
     this.remaining = operands.size();
+    this.leftovers = new Leftovers(caller.environment());
+    operands.forEach(operand -> states.add(operand.state()));
   }
 
   static <T extends @Nullable Object> Future<List<T>> values(
       Collection<? extends Awaitable<? extends T>> awaitables) {
-    Caller caller = Caller.of("gather()");
-    return new Gather<T, T>(caller, Operand.startAll(caller, awaitables), true, Cell::value)
-        .start();
+    return new Gather<T, T>(Caller.of("gather()"), awaitables, true, FutureState::value).start();
   }
 
   static <T extends @Nullable Object> Future<List<Outcome<T>>> outcomes(
       Collection<? extends Awaitable<? extends T>> awaitables) {
-    Caller caller = Caller.of("gatherSettled()");
-    return new Gather<T, Outcome<T>>(
-            caller, Operand.startAll(caller, awaitables), false, Future::peek)
+    return new Gather<T, Outcome<T>>(Caller.of("gatherSettled()"), awaitables, false, Future::peek)
         .start();
   }
 
   private Future<List<R>> start() {
     if (operands.isEmpty()) {
+      leftovers = null;
       complete(List.of());
     }
     for (Operand<T> operand : operands) {
-      if (operand.cell().isDone()) {
+      if (operand.state().isDone()) {
         onOperandDone(operand);
       } else {
-        operand.cell().watch(loop, Place.ANYWHERE, () -> onOperandDone(operand));
+        operand.state().watch(loop, Place.LOOP_THREAD, () -> onOperandDone(operand));
       }
     }
     return new Future<>(this);
   }
 
   private void onOperandDone(Operand<T> operand) {
-    Cell<T> cell = operand.cell();
+    FutureState<T> state = operand.state();
     remaining--;
+    finished.add(operand);
+    if (!isDone()) {
+      decide(state);
+    }
     if (isDone()) {
-      operand.passOver(error(), ledger());
-    } else if (failsFast && !cell.isSuccess()) {
-      cell.markRead();
-      fromPublisher = cell.isFromPublisher();
-      fail(cell.error());
-    } else {
-      cell.excuse(); // A settled failure is retrieved with the list, or else reported.
-      if (remaining == 0 && !complete(elements())) {
-        fail(new CancelledError());
-      }
+      passOverFinished();
     }
   }
 
+  private void decide(FutureState<T> state) {
+    if (failsFast && !state.isSuccess()) {
+      failLike(state);
+      return;
+    }
+    state.excuse(); // A settled failure is retrieved with the list, or else reported.
+    if (remaining == 0 && !complete(elements())) {
+      fail(new CancelledError());
+    }
+  }
+
+  private void passOverFinished() {
+    if (!isSuccess()) {
+      finished.forEach(operand -> operand.passOver(error(), unread(), requireNonNull(leftovers)));
+    }
+    finished.clear();
+    leftovers = remaining == 0 ? null : leftovers;
+  }
+
   private List<R> elements() {
-    List<R> elements = new ArrayList<>(operands.size());
-    operands.forEach(operand -> elements.add(element.apply(operand.cell())));
+    List<R> elements = new ArrayList<>(states.size());
+    states.forEach(state -> elements.add(element.apply(state)));
     return Collections.unmodifiableList(elements);
   }
 
@@ -98,18 +127,33 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
           + " would never end. Leave that task out of it."));
       return false;
     }
+    if (isRepeated(cancel)) {
+      return cancelTaken;
+    }
     boolean taken = false;
     if (cancel.isTooDeep()) {
       loop.submit(Place.LOOP_THREAD, () -> cancel(cancel.afresh()));
       taken = true;
     } else {
       canceller = Thread.currentThread();
-      for (Operand<T> operand : operands) {
-        taken |= operand.cell().cancel(cancel.deeper());
+      for (FutureState<T> state : states) {
+        taken |= state.cancel(cancel.deeper());
       }
       canceller = null;
     }
     return taken && ifPending(() -> cancelTaken = true);
+  }
+
+  /** Each of many waiters passes on its cancel, but the operands need only the first. */
+  private boolean isRepeated(Cancel cancel) {
+    if (!loop.isHeld() || cancel.isTooDeep()) {
+      return false;
+    }
+    boolean repeated =
+        lastCancel != null && lastCancel.kind() == cancel.kind() && lastCancelEpoch == loop.epoch();
+    lastCancel = cancel;
+    lastCancelEpoch = loop.epoch();
+    return repeated;
   }
 
   @Override
@@ -118,40 +162,24 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object> exten
   }
 
   @Override
-  public void markRead() {
-    super.markRead();
-    if (isSuccess()) {
-      operands.forEach(operand -> operand.cell().markRead());
+  protected List<? extends FutureState<?>> parts() {
+    return states;
+  }
+
+  @Override
+  public boolean needs(TaskState<?> task) {
+    Set<FutureState<?>> all = members;
+    if (all == null) {
+      all = new HashSet<>(states);
+      members = all;
     }
-  }
-
-  @Override
-  public void free(Fiber<?> caller) {
-    super.free(caller);
-    operands.forEach(operand -> operand.cell().free(caller));
-  }
-
-  @Override
-  public boolean needs(Fiber<?> task) {
-    boolean includes = false;
-    for (Operand<T> operand : operands) {
-      Cell<T> cell = operand.cell();
-      if (cell == task) {
-        includes = true;
-      } else if (failsFast && !cell.isSuccess()) {
-        return false; // That one's failure could still end the wait.
-      }
-    }
-    return includes;
-  }
-
-  @Override
-  public boolean isFromPublisher() {
-    return fromPublisher;
+    // If it fails fast, the failure of another operand could still end the wait.
+    return all.contains(task)
+        && (!failsFast || states.stream().allMatch(state -> state == task || state.isSuccess()));
   }
 
   @Override
   public String describe() {
-    return "a gather of " + operands.size();
+    return "a gather of " + states.size();
   }
 }

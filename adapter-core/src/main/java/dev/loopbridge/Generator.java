@@ -2,16 +2,21 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Cursor;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Unchecked;
-import dev.loopbridge.internal.kernel.WaitQueue;
-import dev.loopbridge.internal.kernel.Watcher;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Cursor;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
+import dev.loopbridge.internal.task.Watcher;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code generate}: a producer in a task of its own, which runs only while an item is wanted. */
 final class Generator<T> extends Cursor<T> implements AsyncIterator<T> {
-  private final Fiber<@Nullable Void> producer;
+  private final TaskState<@Nullable Void> producer;
+  private final @Nullable Environment environment;
   private final WaitQueue readers = new WaitQueue("a generator");
   private final WaitQueue emitters = new WaitQueue("the generator's reader");
 
@@ -20,28 +25,34 @@ final class Generator<T> extends Cursor<T> implements AsyncIterator<T> {
   private boolean wanted;
   private @Nullable T item;
 
-  Generator(Fiber<?> opener, Producer<T> body) {
+  Generator(TaskState<?> opener, Producer<T> body) {
     super(opener);
     Coroutine.OfVoid produce = () -> body.produce(this::emit);
-    producer = new Fiber<>(opener.ledger(), null, ThreadLocals.carry(produce.asCoroutine()::await));
-    opener.open(this);
+    producer = Caller.of(opener).prepare(null, produce.asCoroutine()).task();
+    environment = opener.environment();
+    open();
   }
 
   private void emit(T next) {
     requireNonNull(next, "item");
-    Fiber<?> emitter = Fiber.require("emit()");
+    TaskState<?> emitter = CurrentTask.require("emit()");
     if (emitter.loop != opener.loop || producer.isDone()) {
       throw new IllegalStateException("emit() was called after the generator's body ended, or from"
           + " another loop. Emit from the body, or from tasks that it awaits.");
     }
-    awaitWanted(emitter);
+    try {
+      awaitWanted(emitter);
+    } catch (Throwable refused) {
+      Discards.discard(environment, next);
+      throw refused;
+    }
     wanted = false;
     item = next;
     readers.wakeAll();
     awaitWanted(emitter);
   }
 
-  private void awaitWanted(Fiber<?> emitter) {
+  private void awaitWanted(TaskState<?> emitter) {
     while (!wanted && isOpen()) {
       emitters.await(emitter);
     }
@@ -52,10 +63,10 @@ final class Generator<T> extends Cursor<T> implements AsyncIterator<T> {
   }
 
   @Override
-  protected boolean fetch(Fiber<?> reader) {
+  protected boolean fetch(TaskState<?> reader) {
     if (started == null) {
       started = producer.hold(opener, readers::wakeAll);
-      producer.startUnder(opener, false);
+      producer.startFor(this);
     }
     while (item == null && !producer.isDone() && isOpen()) {
       wanted = true;
@@ -80,7 +91,7 @@ final class Generator<T> extends Cursor<T> implements AsyncIterator<T> {
   /** In a task of the same loop, also waits for the producer's clean-up and throws its failure. */
   @Override
   public void close() {
-    Fiber<?> closer = Fiber.current();
+    TaskState<?> closer = CurrentTask.orNull();
     if (closer != null
         && closer.isCaller()
         && closer.loop == opener.loop
@@ -93,14 +104,12 @@ final class Generator<T> extends Cursor<T> implements AsyncIterator<T> {
     }
   }
 
-  private void closeAndWait(Fiber<?> closer) {
+  private void closeAndWait(TaskState<?> closer) {
     Watcher hold = producer.hold(closer, () -> {});
     super.close();
-    Error cancel = closer.awaitDoneDespiteCancels(producer);
+    closer.suspension.awaitCleanUp(producer);
     try {
-      if (cancel != null) {
-        throw cancel;
-      } else if (!producer.isCancelled()) {
+      if (!producer.isCancelled()) {
         producer.get();
       }
     } finally {
@@ -110,10 +119,10 @@ final class Generator<T> extends Cursor<T> implements AsyncIterator<T> {
 
   @Override
   protected void release() {
-    item = null;
+    Discards.discard(environment, poll());
     if (started != null) {
       started.remove();
-      producer.cancelWithWork();
+      opener.loop.cancelAsOwner(List.of(producer));
     }
     readers.wakeAll();
     emitters.wakeAll();

@@ -1,6 +1,6 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Call;
+import dev.loopbridge.internal.scheduler.Call;
 
 /** A callback that an {@link EventLoop} is yet to run. */
 public final class Handle {

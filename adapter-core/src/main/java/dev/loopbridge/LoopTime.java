@@ -2,7 +2,7 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Clock;
+import dev.loopbridge.internal.scheduler.Clock;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 

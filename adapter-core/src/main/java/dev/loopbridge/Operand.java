@@ -1,50 +1,64 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Arguments;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Ledger;
-import dev.loopbridge.internal.kernel.Unchecked;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.UnreadOutcomes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An argument of a combinator, running.
- *
- * @param isPrivate whether the combinator started it, so that nobody else can read it
- */
-record Operand<T extends @Nullable Object>(Future<T> future, boolean isPrivate) {
+/** An argument of a combinator, running: a future, or a coroutine that it started as a task. */
+final class Operand<T extends @Nullable Object> {
+  private final Future<T> future;
+  private final boolean isPrivate;
+  // Baton holder only. What a coroutine returned, even if a cancel then overruled that.
+  private @Nullable Object returned;
+
+  private Operand(Caller caller, Awaitable<T> awaitable) {
+    this.isPrivate = !(awaitable instanceof Future);
+    this.future = awaitable instanceof Future<T> given
+        ? given
+        : caller.start(null, () -> {
+          T value = awaitable.await();
+          returned = value;
+          return value;
+        });
+  }
+
   /** Starts each coroutine among {@code awaitables}, but none if any argument is null. */
   static <T extends @Nullable Object> List<Operand<T>> startAll(
       Caller caller, Collection<? extends Awaitable<? extends T>> awaitables) {
     List<Operand<T>> operands = new ArrayList<>();
     for (Awaitable<? extends T> awaitable : Arguments.copyOf(awaitables)) {
-      Future<T> future = Unchecked.cast(caller.ensureFuture(awaitable));
-      operands.add(new Operand<>(future, future != awaitable));
+      operands.add(new Operand<>(caller, Unchecked.<Awaitable<T>>cast(awaitable)));
     }
     return operands;
   }
 
-  Cell<T> cell() {
-    return future.cell;
+  FutureState<T> state() {
+    return future.state;
   }
 
   /**
-   * Sees to it that this done operand's failure, which its combinator will not throw, reaches the
-   * exception handler unless somebody retrieves it or it is the very one {@code thrown}.
+   * Sees to the outcome of this done operand, which its combinator will not return. A failure
+   * reaches the exception handler, unless somebody retrieves it or it is the very one {@code
+   * thrown}. A coroutine's value goes to {@code leftovers}.
    */
-  void passOver(@Nullable Throwable thrown, Ledger ledger) {
-    Cell<T> cell = cell();
-    if (cell.isSuccess() || cell.endedInCancel()) {
-      return;
-    }
-    if (cell.error() == thrown) {
-      cell.markRead();
+  void passOver(@Nullable Throwable thrown, UnreadOutcomes unread, Leftovers leftovers) {
+    FutureState<T> state = state();
+    if (state.isSuccess() || state.endedInCancel()) {
+      if (isPrivate) {
+        state.markRead();
+        leftovers.discard(returned);
+      }
+    } else if (state.error() == thrown) {
+      state.markRead();
     } else if (isPrivate) {
-      cell.abandon(ledger);
+      state.dropUnread(unread);
     } else {
-      cell.excuse();
+      state.excuse();
     }
   }
 }

@@ -2,8 +2,8 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Headroom;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.task.FutureState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,20 +13,20 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the value
  */
 public final class Promise<T extends @Nullable Object> extends Future<T> {
-  Promise(Cell<T> cell) {
-    super(cell);
+  Promise(FutureState<T> state) {
+    super(state);
   }
 
   /** Gives this future its value, and returns false if it was already done. */
   public boolean complete(T value) {
     Headroom.ensure();
-    return cell.complete(value);
+    return state.complete(value);
   }
 
   /** Fails this future, and returns false if it was already done. */
   public boolean fail(Throwable error) {
     requireNonNull(error, "error");
     Headroom.ensure();
-    return cell.fail(error);
+    return state.fail(error);
   }
 }

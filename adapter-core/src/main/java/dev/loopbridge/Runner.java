@@ -1,76 +1,83 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.AwaitSite;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Headroom;
-import dev.loopbridge.internal.kernel.Loop;
-import dev.loopbridge.internal.kernel.NonBlockingThreads;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Threads;
-import dev.loopbridge.internal.kernel.Unchecked;
-import dev.loopbridge.internal.kernel.Watcher;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Library;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.ThreadLocals;
+import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.AwaitSite;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.Watcher;
 import java.util.List;
-import java.util.ServiceLoader;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that block a thread outside the loop: {@code run} and {@code runUntilComplete}. */
-final class Runner {
-  private static final List<NonBlockingThreads> NON_BLOCKING =
-      ServiceLoader.load(NonBlockingThreads.class, Runner.class.getClassLoader()).stream()
-          .map(ServiceLoader.Provider::get)
-          .toList();
+final class Runner<T extends @Nullable Object> {
+  private final Loop loop;
+  private final TaskState<T> main;
+  // The calling thread's alone.
+  private boolean interrupted;
 
-  private Runner() {}
+  private Runner(Loop loop, Coroutine<T> body) {
+    this.loop = loop;
+    this.main = new TaskState<>(loop.unread, "main", null, ThreadLocals.carry(body::await));
+  }
 
   static <T extends @Nullable Object> T run(TimeSource time, Coroutine<T> body) throws Exception {
     checkMayBlock("run()");
-    Loop loop = time.newLoop();
-    Fiber<T> main = new Fiber<>(loop.ledger, "main", ThreadLocals.carry(body::await));
+    return new Runner<>(time.newLoop(), body).run();
+  }
+
+  private T run() throws InterruptedException {
     main.watch(loop, Place.LOOP_THREAD, () -> {
       main.markRead();
-      loop.afterTurn(() -> cancelLeftovers(loop, () -> close(main)));
+      loop.afterTurn(this::cancelLeftovers);
     });
-    main.startUnowned(null);
-    try {
-      loop.closed().await();
-    } catch (InterruptedException interrupt) {
-      main.cancel();
-      Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
-      if (main.isCancelled()) {
-        throw interrupt;
-      }
+    main.runAsMain(this::onInterrupt);
+    Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
+    if (interrupted && main.isCancelled()) {
+      throw new InterruptedException();
+    }
+    if (interrupted) {
       Thread.currentThread().interrupt();
     }
     return read(main);
   }
 
-  private static void close(Fiber<?> main) {
-    if (!main.isSuccess()) {
-      main.ledger().claimAll(main.error());
+  private void onInterrupt() {
+    if (!interrupted) {
+      interrupted = true;
+      main.cancel();
     }
-    main.loop.close(false);
   }
 
   /** As {@code asyncio.run}, which awaits a gather of the leftovers: hence the two extra turns. */
-  private static void cancelLeftovers(Loop loop, Runnable finish) {
-    List<Fiber<?>> leftovers = loop.liveFibers();
+  private void cancelLeftovers() {
+    List<TaskState<?>> leftovers = loop.liveTasks();
     if (leftovers.isEmpty()) {
-      finish.run();
+      close();
       return;
     }
     int[] remaining = {leftovers.size()};
-    for (Fiber<?> leftover : leftovers) {
-      if (!leftover.isMarked()) {
-        leftover.cancel();
-      }
+    for (TaskState<?> leftover : leftovers) {
+      leftover.cancelAsLeftover();
       leftover.watch(loop, Place.ANYWHERE, () -> {
         if (--remaining[0] == 0) {
-          loop.submit(Place.LOOP_THREAD, () -> loop.afterTurn(finish));
+          loop.submit(Place.LOOP_THREAD, () -> loop.afterTurn(this::close));
         }
       });
     }
+  }
+
+  private void close() {
+    if (!main.isSuccess()) {
+      loop.unread.markAllRead(main.error());
+    }
+    loop.close(false);
   }
 
   static <T extends @Nullable Object> T runUntilComplete(Loop loop, Awaitable<T> awaitable)
@@ -83,8 +90,8 @@ final class Runner {
     loop.checkOpen(false);
     Future<T> future = new Caller(loop, null).ensureFuture(awaitable);
     CountDownLatch done = new CountDownLatch(1);
-    Watcher watcher = future.cell.watch(loop, Place.ANYWHERE, () -> {
-      future.cell.markRead();
+    Watcher watcher = future.state.watch(loop, Place.ANYWHERE, () -> {
+      future.state.markRead();
       done.countDown();
     });
     try {
@@ -99,11 +106,11 @@ final class Runner {
       }
       Thread.currentThread().interrupt();
     }
-    return read(future.cell);
+    return read(future.state);
   }
 
   /** A cancel has no stack of its own, and here it may well end up in a log. */
-  private static <T extends @Nullable Object> T read(Cell<T> done) {
+  private static <T extends @Nullable Object> T read(FutureState<T> done) {
     if (done.isCancelled()) {
       throw Unchecked.rethrow(AwaitSite.addTo(done.error()));
     }
@@ -112,10 +119,10 @@ final class Runner {
 
   private static void checkMayBlock(String call) {
     Headroom.ensure();
-    if (NON_BLOCKING.stream().anyMatch(NonBlockingThreads::includesCurrentThread)) {
+    if (Library.ALL.isNonBlockingThread()) {
       throw new IllegalStateException(
           call + " blocks, and \"" + Thread.currentThread().getName()
-              + "\" is a non-blocking thread. Return mono(() -> ...) instead.");
+              + "\" is a non-blocking thread. Return mono(() -> ...) or single(() -> ...) instead.");
     }
   }
 }

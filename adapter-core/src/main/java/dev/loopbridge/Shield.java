@@ -1,18 +1,20 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Watcher;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.Derived;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Watcher;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A future that mirrors another, and can be cancelled without it. */
-final class Shield<T extends @Nullable Object> extends Cell<T> {
-  private final Cell<T> inner;
+final class Shield<T extends @Nullable Object> extends Derived<T> {
+  private final FutureState<T> inner;
   private final boolean isPrivate;
   private final Watcher watcher;
 
-  private Shield(Caller caller, Cell<T> inner, boolean isPrivate) {
-    super(caller.loop(), caller.ledger());
+  private Shield(Caller caller, FutureState<T> inner, boolean isPrivate) {
+    super(caller.loop(), caller.unread(), null);
     this.inner = inner;
     this.isPrivate = isPrivate;
     // The caller holds the baton, so the action cannot run before this constructor returns.
@@ -25,10 +27,10 @@ final class Shield<T extends @Nullable Object> extends Cell<T> {
     if (inner.isDone()) {
       return inner;
     }
-    if (caller.fiber() != null) {
-      inner.cell.free(caller.fiber());
+    if (caller.task() != null) {
+      inner.state.free(caller.task());
     }
-    return new Future<>(new Shield<>(caller, inner.cell, inner != operand));
+    return new Future<>(new Shield<>(caller, inner.state, inner != operand));
   }
 
   private void mirror() {
@@ -36,15 +38,14 @@ final class Shield<T extends @Nullable Object> extends Cell<T> {
       cancel();
     } else if (inner.isSuccess()) {
       complete(inner.value());
-    } else if (fail(inner.error())) {
-      inner.markRead();
-    } else if (isPrivate) {
-      inner.abandon(ledger());
+    } else if (!failLike(inner) && isPrivate) {
+      inner.dropUnread(unread());
     }
   }
 
   @Override
   protected void onDone() {
+    super.onDone();
     if (isCancelled() && !isPrivate) {
       inner.orphan();
       watcher.remove();
@@ -52,20 +53,12 @@ final class Shield<T extends @Nullable Object> extends Cell<T> {
   }
 
   @Override
-  public void markRead() {
-    super.markRead();
-    if (isSuccess()) {
-      inner.markRead();
-    }
-  }
-
-  @Override
-  public boolean isFromPublisher() {
-    return inner.isFromPublisher();
+  protected List<? extends FutureState<?>> parts() {
+    return List.of(inner);
   }
 
   @Override
   public String describe() {
-    return inner.describe() + ", shielded";
+    return (inner instanceof Shield ? "a future" : inner.describe()) + ", shielded";
   }
 }

@@ -1,14 +1,14 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Call;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Loop;
-import dev.loopbridge.internal.kernel.Place;
+import dev.loopbridge.internal.scheduler.Call;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Loop;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The cell that a sleeping task awaits. */
-final class Sleep extends Cell<@Nullable Void> implements Runnable {
+/** The state that a sleeping task awaits. */
+final class Sleep extends FutureState<@Nullable Void> implements Runnable {
   private final Call timer;
 
   Sleep(Loop loop, Duration duration) {

@@ -1,10 +1,16 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Log;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Watcher;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.PublicTypes;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.UnreadOutcomes;
+import dev.loopbridge.internal.task.Watcher;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -14,13 +20,20 @@ import org.jspecify.annotations.Nullable;
 final class Stages {
   private Stages() {}
 
-  static <T extends @Nullable Object> T await(Fiber<?> fiber, CompletionStage<T> stage) {
-    Cell<T> cell = new Cell<>(fiber.loop, null) {
+  static <T extends @Nullable Object> T await(TaskState<?> task, CompletionStage<T> stage) {
+    Environment environment = task.environment();
+    UnreadOutcomes unread = task.unread();
+    FutureState<T> state = new FutureState<>(task.loop, null) {
       @Override
       protected void onDone() {
         if (isCancelled()) {
-          Fiber.runOutside(() -> cancelStage(stage));
+          CurrentTask.runOutside(() -> cancelStage(stage, unread));
         }
+      }
+
+      @Override
+      protected @Nullable Runnable discardOf(Object value) {
+        return Discards.of(environment, value);
       }
 
       @Override
@@ -29,20 +42,23 @@ final class Stages {
       }
     };
     CompletionStage<T> unused = stage.whenComplete((value, error) -> {
+      Headroom.ensure();
       if (error == null) {
-        cell.complete(value);
-      } else if (!cell.fail(unwrap(error))) {
+        state.complete(value);
+      } else if (!state.fail(unwrap(error))) {
         Log.afterCancel(error);
       }
     });
-    return fiber.await(cell);
+    return task.suspension.await(state);
   }
 
-  private static void cancelStage(CompletionStage<?> stage) {
+  private static void cancelStage(CompletionStage<?> stage, UnreadOutcomes unread) {
     try {
       stage.toCompletableFuture().cancel(true); // HttpClient aborts its exchange only for true.
     } catch (RuntimeException notCancellable) {
       Log.afterCancel(notCancellable);
+    } catch (Throwable broken) {
+      unread.report(broken);
     }
   }
 
@@ -52,26 +68,28 @@ final class Stages {
         : error;
   }
 
-  static <T extends @Nullable Object> CompletableFuture<T> toCompletableFuture(Cell<T> cell) {
+  static <T extends @Nullable Object> CompletableFuture<T> toCompletableFuture(
+      FutureState<T> state) {
     CompletableFuture<T> stage = new CompletableFuture<>();
     Runnable copy = () -> {
-      boolean taken = cell.isSuccess()
-          ? stage.complete(cell.value())
-          : stage.completeExceptionally(cell.loop.model.outward(cell.error()));
+      boolean taken = state.isSuccess()
+          ? stage.complete(state.value())
+          : stage.completeExceptionally(PublicTypes.get().outward(state.error()));
       if (taken) {
-        cell.markRead();
+        state.markRead();
       }
     };
-    if (cell.isDone()) {
+    if (state.isDone()) {
       copy.run();
       return stage;
     }
-    Watcher watcher = cell.watch(cell.loop, Place.CALLBACK_THREAD, copy);
+    Watcher watcher = state.watch(state.loop, Place.CALLBACK_THREAD, copy);
     CompletableFuture<T> unused = stage.whenComplete((value, error) -> {
-      if (!cell.isDone()) {
+      Headroom.ensure();
+      if (!state.isDone()) {
         watcher.remove();
         if (stage.isCancelled()) {
-          cell.cancel();
+          state.cancel();
         }
       }
     });

@@ -1,7 +1,6 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Unchecked;
+import dev.loopbridge.internal.task.TaskState;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,29 +9,26 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the value
  */
 public final class Task<T extends @Nullable Object> extends Future<T> {
-  private Task(Fiber<T> fiber) {
-    super(fiber);
+  private Task(TaskState<T> task) {
+    super(task);
   }
 
-  /** Returns the one task of {@code fiber}. Called before it starts, or by the fiber itself. */
-  static <T extends @Nullable Object> Task<T> of(Fiber<T> fiber) {
-    if (fiber.handle == null) {
-      fiber.handle = new Task<>(fiber);
-    }
-    return Unchecked.cast(fiber.handle);
+  /** Returns the one face of {@code task}. Called before it starts, or by the task itself. */
+  static <T extends @Nullable Object> Task<T> of(TaskState<T> task) {
+    return task.handle(Task::new);
   }
 
   /** Returns the name that this task was given, or else one like {@code Task-7}. */
   public String name() {
-    return fiber().name();
+    return task().name();
   }
 
-  Fiber<T> fiber() {
-    return (Fiber<T>) cell;
+  TaskState<T> task() {
+    return (TaskState<T>) state;
   }
 
   @Override
   public String toString() {
-    return "Task[" + name() + ", " + state() + "]";
+    return "Task[" + name() + ", " + status() + "]";
   }
 }

@@ -2,11 +2,14 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Headroom;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Signal;
-import dev.loopbridge.internal.kernel.Unchecked;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.Block;
+import dev.loopbridge.internal.task.Cancel;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Signal;
+import dev.loopbridge.internal.task.TaskState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -43,23 +46,19 @@ public final class TaskGroup {
     void run(TaskGroup group) throws Exception;
   }
 
-  private final Fiber<?> parent;
-  // Whether the owner's one cancel had been thrown already, and the count of cancels if so.
-  private final boolean isPartOfCleanUp;
-  private final int ownersCancels;
+  private final TaskState<?> parent;
+  private final Block block;
 
   // Baton holder only.
-  private final Set<Fiber<?>> children = new LinkedHashSet<>();
+  private final Set<TaskState<?>> children = new LinkedHashSet<>();
   private final List<Throwable> failures = new ArrayList<>();
   private @Nullable Signal lastChildDone;
   private boolean bodyEnded;
   private boolean aborting;
-  private boolean cancelledParent;
 
-  private TaskGroup(Fiber<?> parent) {
+  private TaskGroup(TaskState<?> parent) {
     this.parent = parent;
-    this.isPartOfCleanUp = parent.hasSeenMark();
-    this.ownersCancels = isPartOfCleanUp ? parent.cancelling() : 0;
+    this.block = Block.open(parent);
   }
 
   /**
@@ -96,14 +95,15 @@ public final class TaskGroup {
       throw new IllegalStateException("This task group has finished or is shutting down, and takes"
           + " no more tasks. Start them before its block ends, or open another group.");
     }
-    Task<T> task = Caller.of(parent).start(name, body);
-    Fiber<T> child = task.fiber();
+    Task<T> task = Caller.of(parent).prepare(name, body);
+    TaskState<T> child = task.task();
+    child.startIn(block, false);
     children.add(child);
     child.watch(parent.loop, Place.LOOP_THREAD, () -> onChildDone(child));
     return task;
   }
 
-  static <T extends @Nullable Object> T run(Fiber<?> parent, Body<T> body) throws Exception {
+  static <T extends @Nullable Object> T run(TaskState<?> parent, Body<T> body) throws Exception {
     TaskGroup group = new TaskGroup(parent);
     T value;
     try {
@@ -114,6 +114,7 @@ public final class TaskGroup {
     }
     Throwable thrown = group.exit(null);
     if (thrown != null) {
+      Discards.discard(parent.environment(), value);
       throw Unchecked.rethrow(thrown);
     }
     return value;
@@ -126,22 +127,21 @@ public final class TaskGroup {
   /** Waits for the children, and returns what the block must throw. */
   private @Nullable Throwable exit(@Nullable Throwable bodyError) {
     bodyEnded = true;
-    CancelledError cancel = bodyError instanceof CancelledError error ? error : null;
+    Error cancel = bodyError instanceof CancelledError error ? error : null;
     if (bodyError != null) {
       abort();
     }
     while (!children.isEmpty()) {
       lastChildDone = new Signal(parent, "a task group");
-      try {
-        parent.await(lastChildDone);
-      } catch (CancelledError error) {
-        cancel = aborting ? cancel : error;
+      Error error = aborting
+          ? parent.suspension.awaitCancelledWork(lastChildDone)
+          : parent.suspension.awaitCatchingCancel(lastChildDone);
+      if (error != null) {
+        cancel = aborting && (cancel != null || !block.isCancelledByOwner()) ? cancel : error;
         abort();
       }
     }
-    if (cancelledParent) {
-      parent.uncancel();
-    }
+    block.close();
     if (bodyError != null && bodyError != cancel) {
       failures.add(bodyError);
     }
@@ -151,14 +151,13 @@ public final class TaskGroup {
     if (cancel != null) {
       failures.addAll(Arrays.asList(cancel.getSuppressed()));
     }
-    if (parent.hasSeenMark() && !isPartOfCleanUp) {
+    if (block.hasThrownOwnersCancel()) {
       // The owner's cancel comes only once, so it cannot stand back for the failure.
-      parent.ledger().report(firstFailure());
+      parent.unread().report(firstFailure());
       return new CancelledError();
     }
-    if (parent.cancelling() > ownersCancels) {
-      parent.renewCancel(); // The failure goes first, but somebody else's cancel must not be lost.
-    }
+    // The failure goes first, but somebody else's cancel must not be lost.
+    parent.cancellation.renewIfCancelled();
     return firstFailure();
   }
 
@@ -170,12 +169,12 @@ public final class TaskGroup {
     List<Throwable> others = failures.stream().filter(listed::add).toList();
     others.forEach(first::addSuppressed);
     if (first.getSuppressed().length == 0) { // It was built with suppression turned off.
-      others.forEach(parent.ledger()::report);
+      others.forEach(parent.unread()::report);
     }
     return first;
   }
 
-  private void onChildDone(Fiber<?> child) {
+  private void onChildDone(TaskState<?> child) {
     children.remove(child);
     if (children.isEmpty() && lastChildDone != null) {
       lastChildDone.fire();
@@ -187,9 +186,8 @@ public final class TaskGroup {
     failures.add(child.error());
     if (!aborting) {
       abort();
-      if (isPartOfCleanUp || !(parent.isMarkDue() || parent.hasSeenMark())) {
-        cancelledParent = true;
-        parent.cancelUntilWithdrawn();
+      if (!block.isCancelledByOwner()) {
+        block.cancel();
       }
     }
   }
@@ -197,9 +195,9 @@ public final class TaskGroup {
   private void abort() {
     if (!aborting) {
       aborting = true;
-      for (Fiber<?> child : List.copyOf(children)) {
-        if (!child.isMarked()) {
-          child.cancel();
+      for (TaskState<?> child : List.copyOf(children)) {
+        if (!child.cancellation.isByOwner()) {
+          child.cancel(Cancel.BY_BLOCK);
         }
       }
     }

@@ -1,14 +1,20 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Clock;
-import dev.loopbridge.internal.kernel.Loop;
-import dev.loopbridge.internal.kernel.Threads;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.JumpingClock;
+import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.PublicTypes;
 import java.util.function.Supplier;
 
 /** Where a loop takes its time from. */
 public final class TimeSource {
-  private static final TimeSource SYSTEM = new TimeSource(() -> Clock.SYSTEM);
-  private static final TimeSource VIRTUAL = new TimeSource(Clock.Jumping::new);
+  private static final TimeSource SYSTEM = new TimeSource(Clock::system);
+  private static final TimeSource VIRTUAL = new TimeSource(JumpingClock::new);
+
+  static {
+    PublicTypes.install(new PublicPackage()); // No loop is made before a time source is.
+  }
 
   private final Supplier<Clock> clocks;
 
@@ -23,14 +29,14 @@ public final class TimeSource {
 
   /**
    * Returns time for tests. Each loop gets a clock of its own, which stands still while the loop or
-   * a {@link Async#toThread} call of it runs, and otherwise jumps to the next timer. It does not
-   * wait for other threads or loops.
+   * a {@link Async#toThread} call of it runs, and otherwise jumps to the next timer. It waits
+   * for the builders that the loop's tasks await, but for no other thread or loop.
    */
   public static TimeSource virtual() {
     return VIRTUAL;
   }
 
   Loop newLoop() {
-    return new Loop(PublicModel.INSTANCE, clocks.get(), Threads.FACTORY, null);
+    return new Loop(clocks.get(), Threads.FACTORY, null);
   }
 }

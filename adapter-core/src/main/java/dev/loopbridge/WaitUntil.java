@@ -1,14 +1,14 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.kernel.Arguments;
-import dev.loopbridge.internal.kernel.Call;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Loop;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Signal;
-import dev.loopbridge.internal.kernel.Unchecked;
-import dev.loopbridge.internal.kernel.Watcher;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.scheduler.Call;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.Signal;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.Watcher;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,14 +24,14 @@ final class WaitUntil {
   // Baton holder only.
   private int remaining;
 
-  private WaitUntil(Fiber<?> fiber, ReturnWhen condition, int count) {
+  private WaitUntil(TaskState<?> task, ReturnWhen condition, int count) {
     this.condition = condition;
-    this.over = new Signal(fiber, condition + " of " + count + " futures");
+    this.over = new Signal(task, condition + " of " + count + " futures");
     this.remaining = count;
   }
 
   static <T extends @Nullable Object> WaitResult<T> await(
-      Fiber<?> fiber,
+      TaskState<?> task,
       ReturnWhen condition,
       Collection<? extends Future<? extends T>> operands,
       @Nullable Duration limit) {
@@ -39,17 +39,17 @@ final class WaitUntil {
     if (futures.isEmpty()) {
       throw new IllegalArgumentException("waitUntil() needs at least one future.");
     }
-    WaitUntil wait = new WaitUntil(fiber, condition, futures.size());
-    Loop loop = fiber.loop;
+    WaitUntil wait = new WaitUntil(task, condition, futures.size());
+    Loop loop = task.loop;
     Call timer = limit == null
         ? null
         : loop.schedule(loop.clock.after(limit), Place.ANYWHERE, wait.over::fire);
     List<Watcher> watchers = new ArrayList<>();
     for (Future<T> future : futures) {
-      watchers.add(future.cell.hold(fiber, () -> wait.onDone(future.cell)));
+      watchers.add(future.state.hold(task, () -> wait.onDone(future.state)));
     }
     try {
-      fiber.await(wait.over);
+      task.suspension.await(wait.over);
     } finally {
       if (timer != null) {
         timer.cancel();
@@ -62,8 +62,8 @@ final class WaitUntil {
     return new WaitResult<>(List.copyOf(done), List.copyOf(pending));
   }
 
-  private void onDone(Cell<?> cell) {
-    boolean failed = !cell.isSuccess() && !cell.isCancelled();
+  private void onDone(FutureState<?> state) {
+    boolean failed = !state.isSuccess() && !state.isCancelled();
     if (--remaining == 0
         || condition == ReturnWhen.FIRST_COMPLETED
         || (condition == ReturnWhen.FIRST_EXCEPTION && failed)) {

@@ -3,10 +3,11 @@ package dev.loopbridge.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.CancelledError;
-import dev.loopbridge.internal.kernel.Arguments;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Headroom;
-import dev.loopbridge.internal.kernel.WaitQueue;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
 
 /**
  * Lets the holder of an {@link AsyncLock} wait for a change of what the lock guards. A waiter may
@@ -38,9 +39,9 @@ public final class AsyncCondition {
    * @throws IllegalStateException if the lock is not held
    */
   public void await() {
-    Fiber<?> fiber = Fiber.require("await()");
+    TaskState<?> task = CurrentTask.require("await()");
     checkLocked("await()");
-    WaitQueue.Waiter waiter = waiters.add(fiber);
+    WaitQueue.Waiter waiter = waiters.add(task);
     lock.unlock();
     CancelledError cancel = null;
     try {
@@ -50,7 +51,7 @@ public final class AsyncCondition {
     }
     for (boolean locked = false; !locked; ) {
       try {
-        lock.lock(fiber);
+        lock.lock(task);
         locked = true;
       } catch (CancelledError error) {
         cancel = error;

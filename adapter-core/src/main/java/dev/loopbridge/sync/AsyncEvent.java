@@ -1,9 +1,10 @@
 package dev.loopbridge.sync;
 
 import dev.loopbridge.Awaitable;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Headroom;
-import dev.loopbridge.internal.kernel.WaitQueue;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A flag that tasks can wait for. */
@@ -19,13 +20,13 @@ public final class AsyncEvent implements Awaitable<@Nullable Void> {
   @Override
   @SuppressWarnings("NullAway") // It does not follow nullness through type arguments.
   public @Nullable Void await() {
-    Fiber<?> fiber = Fiber.require("await()");
+    TaskState<?> task = CurrentTask.require("await()");
     WaitQueue.Waiter waiter;
     synchronized (waiters) {
       if (set) {
         return null;
       }
-      waiter = waiters.add(fiber);
+      waiter = waiters.add(task);
     }
     waiter.await((granted, cancelled) -> {});
     return null;

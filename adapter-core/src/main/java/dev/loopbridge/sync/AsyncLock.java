@@ -1,7 +1,8 @@
 package dev.loopbridge.sync;
 
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.WaitQueue;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
 
 /** A lock that may be held across an await. It is fair, and not reentrant. */
 public final class AsyncLock {
@@ -14,7 +15,9 @@ public final class AsyncLock {
 
   /** Suspends until the lock is the caller's. */
   public Permit acquire() {
-    lock(Fiber.require("acquire()"));
+    TaskState<?> task = CurrentTask.require("acquire()");
+    task.throwIfOwnerCancelled();
+    lock(task);
     return new Permit(this::unlock);
   }
 
@@ -23,14 +26,14 @@ public final class AsyncLock {
     return locked;
   }
 
-  void lock(Fiber<?> fiber) {
+  void lock(TaskState<?> task) {
     WaitQueue.Waiter waiter;
     synchronized (waiters) {
       if (!locked && !waiters.hasWaiters()) {
         locked = true;
         return;
       }
-      waiter = waiters.add(fiber);
+      waiter = waiters.add(task);
     }
     waiter.await((granted, cancelled) -> {
       if (!cancelled) {

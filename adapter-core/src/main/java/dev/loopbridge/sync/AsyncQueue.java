@@ -3,9 +3,10 @@ package dev.loopbridge.sync;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.CancelledError;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Headroom;
-import dev.loopbridge.internal.kernel.WaitQueue;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
 import java.util.ArrayDeque;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,10 @@ public final class AsyncQueue<T> {
   private final WaitQueue putters = new WaitQueue("room in an AsyncQueue");
   private final WaitQueue joiners = new WaitQueue("the work of an AsyncQueue");
 
-  // Under the monitor of items, which is taken before that of a wait queue.
+  // Its monitor guards it, and is taken before that of a wait queue.
   private final ArrayDeque<T> items = new ArrayDeque<>();
+
+  // Under the monitor of items.
   private long unfinished;
 
   /** Creates a queue with no bound. */
@@ -38,18 +41,20 @@ public final class AsyncQueue<T> {
   /** Suspends until there is room, and adds {@code item}. A cancelled call has not added it. */
   public void put(T item) {
     requireNonNull(item, "item");
-    Fiber<?> fiber = Fiber.require("put()");
+    TaskState<?> task = CurrentTask.require("put()");
+    task.throwIfOwnerCancelled();
     while (!add(item)) {
-      awaitWhile(this::isFull, putters, fiber);
+      awaitWhile(this::isFull, putters, task);
     }
   }
 
   /** Suspends until there is an item, and removes it. A cancelled call has not removed one. */
   public T take() {
-    Fiber<?> fiber = Fiber.require("take()");
+    TaskState<?> task = CurrentTask.require("take()");
+    task.throwIfOwnerCancelled();
     T item = remove();
     while (item == null) {
-      awaitWhile(this::isEmpty, takers, fiber);
+      awaitWhile(this::isEmpty, takers, task);
       item = remove();
     }
     return item;
@@ -74,6 +79,7 @@ public final class AsyncQueue<T> {
    * @throws IllegalStateException if called more often than items were added
    */
   public void taskDone() {
+    Headroom.ensure();
     synchronized (items) {
       if (unfinished == 0) {
         throw new IllegalStateException(
@@ -88,13 +94,13 @@ public final class AsyncQueue<T> {
 
   /** Suspends until {@link #taskDone} has been called for every item that was added. */
   public void join() {
-    Fiber<?> fiber = Fiber.require("join()");
+    TaskState<?> task = CurrentTask.require("join()");
     WaitQueue.Waiter waiter;
     synchronized (items) {
       if (unfinished == 0) {
         return;
       }
-      waiter = joiners.add(fiber);
+      waiter = joiners.add(task);
     }
     waiter.await((granted, cancelled) -> {});
   }
@@ -142,13 +148,13 @@ public final class AsyncQueue<T> {
   }
 
   /** Waits for one grant, which only says to try again: a newcomer may have been quicker. */
-  private void awaitWhile(BooleanSupplier blocked, WaitQueue line, Fiber<?> fiber) {
+  private void awaitWhile(BooleanSupplier blocked, WaitQueue line, TaskState<?> task) {
     WaitQueue.Waiter waiter;
     synchronized (items) {
       if (!blocked.getAsBoolean()) {
         return;
       }
-      waiter = line.add(fiber);
+      waiter = line.add(task);
     }
     try {
       waiter.await((granted, cancelled) -> {});

@@ -1,15 +1,28 @@
 package dev.loopbridge.sync;
 
-import dev.loopbridge.internal.kernel.Arguments;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.WaitQueue;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Limits how many tasks do something at once. It is fair. */
 public final class AsyncSemaphore {
   private final WaitQueue waiters = new WaitQueue("an AsyncSemaphore");
-  // Under the monitor of waiters. A permit that is granted is no longer counted here.
+
+  // Both under the monitor of waiters.
+  /** A permit that is granted is no longer counted here. */
   private long free;
+
+  /**
+   * How many tasks of each loop are in line. As in asyncio, a newcomer lets those go first even if
+   * a permit is free; but not those of another loop, which may be held up.
+   */
+  private final Map<Loop, Integer> inLine = new HashMap<>(0);
 
   /** Creates a semaphore with one permit. */
   public AsyncSemaphore() {
@@ -23,22 +36,18 @@ public final class AsyncSemaphore {
 
   /** Suspends until a permit is the caller's. */
   public Permit acquire() {
-    WaitQueue.Waiter waiter = takeOrQueue(Fiber.require("acquire()"));
+    TaskState<?> task = CurrentTask.require("acquire()");
+    task.throwIfOwnerCancelled();
+    WaitQueue.Waiter waiter = takeOrQueue(task);
     if (waiter != null) {
-      waiter.await((granted, cancelled) -> {
-        if (granted && cancelled) {
-          free++;
-        }
-        while (free > 0 && waiters.grantNext()) {
-          free--;
-        }
-      });
+      waiter.await((granted, cancelled) -> leaveLine(task.loop, granted && cancelled));
     }
     return new Permit(this::release);
   }
 
   /** Adds a permit. To give back one that you acquired, close it instead. */
   public void release() {
+    Headroom.ensure();
     synchronized (waiters) {
       if (!waiters.grantNext()) {
         free++;
@@ -49,18 +58,34 @@ public final class AsyncSemaphore {
 
   /** Returns whether {@link #acquire} would suspend. */
   public boolean isLocked() {
+    TaskState<?> task = CurrentTask.orNull();
     synchronized (waiters) {
-      return free == 0 || waiters.hasWaiters();
+      return task == null ? free == 0 : mustWait(task);
     }
   }
 
-  private WaitQueue.@Nullable Waiter takeOrQueue(Fiber<?> fiber) {
+  private boolean mustWait(TaskState<?> task) {
+    return free == 0 || (waiters.hasWaiters() && inLine.containsKey(task.loop));
+  }
+
+  private WaitQueue.@Nullable Waiter takeOrQueue(TaskState<?> task) {
     synchronized (waiters) {
-      if (isLocked()) {
-        return waiters.add(fiber);
+      if (mustWait(task)) {
+        inLine.merge(task.loop, 1, Integer::sum);
+        return waiters.add(task);
       }
       free--;
       return null;
+    }
+  }
+
+  private void leaveLine(Loop loop, boolean givesBack) {
+    synchronized (waiters) {
+      inLine.computeIfPresent(loop, (same, count) -> count == 1 ? null : count - 1);
+      free += givesBack ? 1 : 0;
+      while (free > 0 && waiters.grantNext()) {
+        free--;
+      }
     }
   }
 }

@@ -6,6 +6,7 @@ import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.shield;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
+import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.contract.Steps.eventually;
@@ -160,7 +161,7 @@ class CloseTest extends CoreFixture {
   }
 
   @Test
-  void closeDoesNotCutOffACleanUpThatIsUnderWay() throws Exception {
+  void closeDoesNotCutOffAnUncancellableCleanUp() throws Exception {
     Gate cleanUp = new Gate();
     Task<Integer> task = startedOn(loop, () -> hangThenWaitAt(cleanUp));
     task.cancel();
@@ -321,7 +322,7 @@ class CloseTest extends CoreFixture {
     try {
       return hang();
     } finally {
-      cleanUp.suspend();
+      uncancellable(cleanUp::suspend);
       trace.add("cleaned up");
     }
   }

@@ -109,6 +109,6 @@ class MicrometerTest extends CoreFixture {
   void aThreadLocalThatIsNotRegisteredIsNotPassedOn() throws Exception {
     UNREGISTERED.set("caller");
 
-    assertNull(run(() -> UNREGISTERED.get()));
+    assertNull(run(() -> await(createTask(UNREGISTERED::get))));
   }
 }

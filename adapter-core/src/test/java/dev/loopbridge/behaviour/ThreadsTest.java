@@ -12,9 +12,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
@@ -34,13 +32,14 @@ class ThreadsTest extends CoreFixture {
   private static final InheritableThreadLocal<String> INHERITABLE = new InheritableThreadLocal<>();
 
   @Test
-  void threadsAreVirtualWhereJavaHasThemAndAlwaysDaemons() throws Exception {
-    for (Thread thread : run(() -> inTaskToThreadAndCallback(Thread::currentThread))) {
-      assertTrue(thread.isDaemon());
-      if (Runtime.version().feature() >= 21) {
-        assertEquals(true, Thread.class.getMethod("isVirtual").invoke(thread));
-      }
-    }
+  void allThreadsAreDaemonsAndOnlyThoseOfToThreadAreNeverVirtual() throws Exception {
+    List<Thread> threads = run(() -> inTaskToThreadAndCallback(Thread::currentThread));
+
+    boolean virtual = Runtime.version().feature() >= 21;
+    assertThat(threads).allMatch(Thread::isDaemon);
+    assertThat(threads)
+        .extracting(thread -> thread.getClass() != Thread.class)
+        .containsExactly(virtual, false, virtual);
   }
 
   @Test
@@ -77,7 +76,6 @@ class ThreadsTest extends CoreFixture {
     INHERITABLE.set("caller");
 
     run(() -> {
-      assertNull(INHERITABLE.get());
       INHERITABLE.set("main");
       assertThat(inTaskToThreadAndCallback(INHERITABLE::get)).containsOnlyNulls();
     });

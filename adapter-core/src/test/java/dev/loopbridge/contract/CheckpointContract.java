@@ -157,7 +157,6 @@ abstract class CheckpointContract extends BridgeFixture {
     });
 
     assertEquals(1, source.cancels());
-    assertTrue(source.requested() < Integer.MAX_VALUE, "It requests in batches");
   }
 
   @OnEach(

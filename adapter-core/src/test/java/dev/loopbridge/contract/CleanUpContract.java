@@ -2,6 +2,7 @@ package dev.loopbridge.contract;
 
 import static dev.loopbridge.Async.mapConcurrent;
 import static dev.loopbridge.Async.runTaskGroup;
+import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.hang;
@@ -58,7 +59,7 @@ abstract class CleanUpContract extends BridgeFixture {
   }
 
   @OnEach
-  void aTimeoutsCleanUpGoesOnButAnIteratorFromBeforeItIsCancelledAtOnce(IteratorForm form) {
+  void anUncancellableCleanUpGoesOnButAnIteratorFromBeforeItIsCancelledAtOnce(IteratorForm form) {
     Source source = Source.manual();
     Gate cleanUp = new Gate();
     Probe probe = launch(() -> {
@@ -69,7 +70,7 @@ abstract class CleanUpContract extends BridgeFixture {
               try {
                 hang();
               } finally {
-                finishAfter(cleanUp);
+                uncancellable(() -> finishAfter(cleanUp));
               }
             }));
       }

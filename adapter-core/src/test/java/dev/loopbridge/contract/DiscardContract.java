@@ -143,7 +143,9 @@ abstract class DiscardContract extends BridgeFixture {
       with = {DISCARDS, MANY},
       without = {FIRST, ONLY})
   void eachItemOfAnEndlessSourceThatIsCancelledIsAccountedFor(AwaitForm form, Timing timing) {
-    Source source = Source.endless();
+    // An await that asks for everything cannot stop a loop callback that sends it for ever.
+    boolean paced = form.is(Trait.EACH) || timing == Timing.READY;
+    Source source = paced ? Source.endless() : Source.openAfter(5_000);
     inSubscription(() -> {
       Task<Void> task = createTask(() -> form.await(timing.apply(source), ledger));
       while (source.sent() < 300) {

@@ -2,6 +2,7 @@ package dev.loopbridge.contract;
 
 import dev.loopbridge.Async;
 import dev.loopbridge.AsyncConsumer;
+import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Awaitable;
 import dev.loopbridge.Coroutine;
@@ -125,6 +126,18 @@ public sealed interface Form {
           name,
           plus(Trait.MANY, Trait.EACH),
           (source, ledger) -> run(source, ledger, ledger::deliver)));
+    }
+  }
+
+  /** A bridge's {@code using}. */
+  record UsingForm(String name, Set<Trait> traits, Using call) implements Form {
+    /** Acquires from one source, and releases by awaiting another. */
+    public interface Using {
+      Integer run(
+          Publisher<Integer> acquire,
+          AsyncFunction<Integer, Integer> use,
+          Function<Integer, Publisher<Integer>> release)
+          throws Exception;
     }
   }
 

@@ -19,6 +19,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.AsyncConsumer;
+import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Output;
@@ -236,6 +237,7 @@ abstract class MisuseContract extends BridgeFixture {
         (Coroutine.OfVoid) () -> {},
         (Producer<Integer>) out -> {},
         (Consumer<Integer>) item -> {},
+        (AsyncFunction<Integer, Integer>) item -> item,
         (AsyncConsumer<Integer>) item -> {});
     return Stream.concat(bridge.sampleArguments().stream(), common)
         .filter(type::isInstance)

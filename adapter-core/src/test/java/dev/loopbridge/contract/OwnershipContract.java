@@ -14,7 +14,9 @@ import static dev.loopbridge.contract.Steps.turns;
 import static dev.loopbridge.contract.Trait.MANY;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
@@ -253,9 +255,12 @@ abstract class OwnershipContract extends BridgeFixture {
   }
 
   @OnEach
-  void aFailingBodyDoesNotCancelAnUnwindingTaskAgain(BuilderForm builder) {
+  void aFailingBodyCancelsATaskThatHasSeenAnEarlierCancel(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> {
-      Task<Integer> child = createTask(() -> hangThenTrace("cleaned up"));
+      Task<Integer> child = createTask(() -> {
+        assertThrows(CancelledError.class, Steps::hang);
+        return hangThenTrace("cleaned up");
+      });
       turns();
       child.cancel();
       sleep(Duration.ZERO);

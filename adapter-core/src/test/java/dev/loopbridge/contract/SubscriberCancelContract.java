@@ -8,9 +8,6 @@ import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.contract.Steps.hang;
 import static dev.loopbridge.contract.Trait.BACKPRESSURE;
-import static dev.loopbridge.contract.Trait.FIRST;
-import static dev.loopbridge.contract.Trait.MANY;
-import static dev.loopbridge.contract.Trait.ONLY;
 import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -200,7 +197,7 @@ abstract class SubscriberCancelContract extends BridgeFixture {
   }
 
   @Test
-  void aBodyThatSwallowedAnEarlierCancelGetsTheSubscribersInTheEnd() {
+  void aBodyThatSwallowedAnEarlierCancelGetsTheSubscribersAtOnce() {
     Source source = Source.manual().inCancel(() -> trace.add("cancelled"));
     Probe probe = launch(() -> {
       currentTask().cancel();
@@ -212,7 +209,7 @@ abstract class SubscriberCancelContract extends BridgeFixture {
 
     probe.cancel();
 
-    assertFinalTrace("waiting", "cancelled");
+    trace.assertIs("waiting", "cancelled");
   }
 
   @OnEach
@@ -246,10 +243,8 @@ abstract class SubscriberCancelContract extends BridgeFixture {
     assertCancelledAfterTheRequest(form, source, inRequest);
   }
 
-  @OnEach(
-      with = {BACKPRESSURE, MANY},
-      without = {FIRST, ONLY})
-  void norForTheRequestOfALaterBatch(AwaitForm form) {
+  @OnEach(with = {BACKPRESSURE, Trait.EACH})
+  void aCancelDoesNotOverlapTheRequestOfALaterBatchEither(AwaitForm form) {
     Gate inRequest = new Gate();
     Source source = Source.endless();
     source.inRequest(() -> {

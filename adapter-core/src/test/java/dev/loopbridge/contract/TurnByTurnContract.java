@@ -56,7 +56,7 @@ abstract class TurnByTurnContract extends BridgeFixture {
         case GATHER -> await(gather(future)).get(0);
         case NESTED_GATHER -> await(gather(gather(future))).get(0).get(0);
         case GATHER_SETTLED -> unwrap(await(gatherSettled(future)).get(0));
-        case ZIP -> zip(future, () -> RESULT, (value, other) -> value);
+        case ZIP -> zip(future, () -> null, (value, other) -> value);
         case RACE -> race(future, endless);
         case WAIT_FOR -> waitFor(future, ofDays(1));
         case SHIELD -> await(shield(future));

@@ -50,7 +50,8 @@ class CoreFaultsTest extends Fixture {
 
         threads.exhaust();
         assertThrowsSame(threads.refusal, createTask(() -> trace.add("never"))::await);
-        assertThrowsSame(threads.refusal, () -> toThread(() -> RESULT));
+        assertThrowsSame(
+            threads.refusal, () -> toThread(work -> threads.newThread(work).start(), () -> RESULT));
         assertEquals(RESULT, fellow.await());
 
         threads.restore();

@@ -1,11 +1,13 @@
 package dev.loopbridge.stress;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loopbridge.EventLoop;
-import dev.loopbridge.internal.kernel.Clock;
-import dev.loopbridge.internal.kernel.Loop;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Threads;
-import dev.loopbridge.internal.streams.Internals;
+import dev.loopbridge.TimeSource;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.task.Loop;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadFactory;
 
@@ -16,8 +18,9 @@ final class ScarceThreads implements ThreadFactory {
   private volatile boolean exhausted;
 
   EventLoop newLoop() {
+    requireNonNull(TimeSource.system()); // Has the public package install its types.
     CompletableFuture<EventLoop> handle = new CompletableFuture<>();
-    new Loop(Internals.MODEL, Clock.SYSTEM, this, null)
+    new Loop(Clock.system(), this, null)
         .submit(Place.CALLBACK_THREAD, () -> handle.complete(EventLoop.current()));
     return handle.join();
   }

@@ -1,33 +1,66 @@
 package dev.loopbridge.reactor;
 
-import dev.loopbridge.internal.kernel.Clock;
-import dev.loopbridge.internal.streams.Environment;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.streams.Host;
-import dev.loopbridge.internal.streams.Internals;
+import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.internal.task.Environment;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import reactor.core.CoreSubscriber;
+import reactor.core.Exceptions;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
 /** A subscriber's Context, as what a body and its tasks run in. */
-record ContextHost(Context context) implements Host, Environment {
-  // Neither key is public. Tests pin the first, and Reactor itself gives away the second.
+record ContextHost(Context context, @Nullable SourceSubscriber<?> awaiter)
+    implements Host, Environment {
+  /** The key under which an await lets the builders above it find it. */
+  static final Object AWAITER = SourceSubscriber.class;
+
+  // None of these keys is public. Tests pin the first two, and Reactor itself gives away the third.
   private static final String ON_ERROR_CONTINUE = "reactor.onNextError.localStrategy";
+  private static final String ON_ERROR_DROPPED = "reactor.onErrorDropped.local";
   private static final Object ON_DISCARD =
       Operators.enableOnDiscard(Context.empty(), item -> {}).stream()
           .findFirst()
           .orElseThrow()
           .getKey();
 
+  private static final ContextHost EMPTY = new ContextHost(Context.empty(), null);
+
   /** Leaves out a downstream {@code onErrorContinue}, which would hide errors from a catch. */
   static ContextHost of(CoreSubscriber<?> subscriber) {
-    return new ContextHost(subscriber.currentContext().delete(ON_ERROR_CONTINUE));
+    Context context = subscriber.currentContext();
+    return context.isEmpty()
+        ? EMPTY
+        : new ContextHost(
+            context.delete(ON_ERROR_CONTINUE).delete(AWAITER), context.getOrDefault(AWAITER, null));
+  }
+
+  /** Returns the host of a body that runs on the thread of a task with that environment. */
+  static ContextHost inside(@Nullable Environment environment) {
+    ContextHost outer = environment instanceof ContextHost host ? host : EMPTY;
+    return ThreadLocals.inUse() ? new ContextHost(withThreadLocals(outer.context), null) : outer;
   }
 
   static Context contextOf(@Nullable Environment environment) {
     return environment instanceof ContextHost host ? host.context : Context.empty();
+  }
+
+  /** Returns {@code context} with this thread's registered ThreadLocals, less those it has cleared. */
+  static Context withThreadLocals(Context context) {
+    if (!ThreadLocals.inUse()) {
+      return context;
+    }
+    Context[] result = {context};
+    ThreadLocals.forEach((key, value) -> {
+      if (value != result[0].getOrDefault(key, null)) {
+        result[0] = value == null ? result[0].delete(key) : result[0].put(key, value);
+      }
+    });
+    return result[0];
   }
 
   @Override
@@ -47,11 +80,19 @@ record ContextHost(Context context) implements Host, Environment {
 
   @Override
   public <T extends @Nullable Object> Callable<T> withThreadLocals(Callable<T> body) {
-    return Internals.MODEL.withThreadLocalsFrom(context, body);
+    return ThreadLocals.setFrom(context, body);
   }
 
   @Override
-  public void onDropped(Throwable error) {
-    Operators.onErrorDropped(error, context);
+  public Consumer<Throwable> droppedErrors() {
+    Object local = context.getOrDefault(ON_ERROR_DROPPED, null);
+    return local == null
+        ? error -> Operators.onErrorDropped(error, Context.empty())
+        : error -> Operators.onErrorDropped(error, Context.of(ON_ERROR_DROPPED, local));
+  }
+
+  @Override
+  public Throwable asSignal(Throwable thrown) {
+    return Exceptions.isFatal(thrown) ? thrown : Operators.onOperatorError(thrown, context);
   }
 }

@@ -1,58 +1,65 @@
 package dev.loopbridge.reactor;
 
-import dev.loopbridge.internal.kernel.Unchecked;
-import dev.loopbridge.internal.streams.Environment;
-import dev.loopbridge.internal.streams.Internals;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.streams.SourceSubscriber;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.reactivestreams.Publisher;
-import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
-/** Gives an inlet its task's Context. Reactor would wrap a plain subscriber, and lose that. */
-record ContextSubscriber<T>(Subscriber<T> inlet, Context currentContext)
-    implements CoreSubscriber<T> {
-  static <T> void connect(
-      Publisher<? extends T> source,
-      Subscriber<T> inlet,
-      @Nullable Environment environment,
-      @Nullable Consumer<? super T> onDiscard) {
-    Context context = Internals.MODEL.addThreadLocalsTo(ContextHost.contextOf(environment));
-    source.subscribe(
-        new ContextSubscriber<>(inlet, onDiscard == null ? context : with(onDiscard, context)));
+/** Gives our subscriber its task's Context. Reactor would wrap a plain one, and lose that. */
+final class ContextSubscriber<T> implements CoreSubscriber<T> {
+  private final SourceSubscriber<T> subscriber;
+  private final Context ofTask;
+  // Any thread may fill it in, with an equal one. Many sources never ask.
+  private volatile @Nullable Context context;
+
+  ContextSubscriber(SourceSubscriber<T> subscriber) {
+    this.subscriber = subscriber;
+    this.ofTask = ContextHost.withThreadLocals(ContextHost.contextOf(subscriber.environment()));
+  }
+
+  @Override
+  public Context currentContext() {
+    Context full = context;
+    if (full == null) {
+      Consumer<? super T> onDiscard = subscriber.onDiscard();
+      full = (onDiscard == null ? ofTask : with(onDiscard)).put(ContextHost.AWAITER, subscriber);
+      context = full;
+    }
+    return full;
   }
 
   /** Operators upstream discard items of any type, and erasure leaves one way to tell ours. */
-  private static <T> Context with(Consumer<? super T> onDiscard, Context context) {
-    return Operators.enableOnDiscard(context, item -> {
+  private Context with(Consumer<? super T> onDiscard) {
+    return Operators.enableOnDiscard(ofTask, item -> {
       try {
         onDiscard.accept(Unchecked.<T>cast(item));
       } catch (ClassCastException otherType) {
-        Operators.onDiscard(item, context);
+        Operators.onDiscard(item, ofTask);
       }
     });
   }
 
   @Override
   public void onSubscribe(Subscription subscription) {
-    inlet.onSubscribe(subscription);
+    subscriber.onSubscribe(subscription);
   }
 
   @Override
   public void onNext(T item) {
-    inlet.onNext(item);
+    subscriber.onNext(item);
   }
 
   @Override
   public void onError(Throwable error) {
-    inlet.onError(error);
+    subscriber.onError(error);
   }
 
   @Override
   public void onComplete() {
-    inlet.onComplete();
+    subscriber.onComplete();
   }
 }

@@ -6,7 +6,7 @@ import reactor.core.publisher.Mono;
 
 /** An origin as a Mono. */
 final class CoroutineMono<T> extends Mono<T> {
-  private final Origin<T> origin;
+  final Origin<T> origin;
 
   private CoroutineMono(Origin<T> origin) {
     this.origin = origin;

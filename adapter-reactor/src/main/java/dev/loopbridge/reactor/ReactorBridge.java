@@ -3,18 +3,20 @@ package dev.loopbridge.reactor;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.AsyncConsumer;
+import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Awaitable;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
 import dev.loopbridge.Producer;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Unchecked;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.streams.Awaits;
+import dev.loopbridge.internal.streams.Builder;
 import dev.loopbridge.internal.streams.Demand;
-import dev.loopbridge.internal.streams.Environment;
 import dev.loopbridge.internal.streams.Origin;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.TaskState;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +41,7 @@ import reactor.util.context.ContextView;
  * and {@code toFuture}s that the body started. Cancelling the subscription cancels them all.
  */
 public final class ReactorBridge {
-  private static final Awaits AWAITS = new Awaits(ContextSubscriber::connect);
+  private static final Awaits AWAITS = new Awaits(ReactorConnector.INSTANCE);
   private static final Demand DEFAULT_DEMAND = new Demand(Queues.SMALL_BUFFER_SIZE);
 
   private ReactorBridge() {}
@@ -79,12 +81,12 @@ public final class ReactorBridge {
    * @throws java.util.NoSuchElementException if it has none
    */
   public static <T> T awaitLast(Publisher<T> source) throws Exception {
-    return AWAITS.last(source, DEFAULT_DEMAND);
+    return AWAITS.last(source);
   }
 
   /** Returns all items of {@code source}, in a list that is the caller's to change. */
   public static <T> List<T> awaitList(Publisher<T> source) throws Exception {
-    return AWAITS.list(source, DEFAULT_DEMAND);
+    return AWAITS.list(source);
   }
 
   /**
@@ -150,16 +152,29 @@ public final class ReactorBridge {
         AWAITS.<T>within(origin -> operator.apply(CoroutineMono.of(origin)), body));
   }
 
+  /**
+   * Awaits a resource, runs {@code use} with it, and awaits its release: once and uncancellably,
+   * whether {@code use} returns, throws or is cancelled. A resource that arrives just after a cancel
+   * is released too. A failed release is thrown, or suppressed in what {@code use} threw.
+   *
+   * @throws java.util.NoSuchElementException if {@code acquire} is empty
+   */
+  public static <R, T extends @Nullable Object> T using(
+      Mono<R> acquire, AsyncFunction<R, T> use, Function<R, ? extends Publisher<?>> release)
+      throws Exception {
+    return AWAITS.using(acquire, use, release);
+  }
+
   /** Returns the calling task's Context, which is empty outside a subscription. */
   public static ContextView context() {
-    Fiber<?> fiber = Fiber.current();
+    TaskState<?> task = CurrentTask.orNull();
     return ContextHost.contextOf(
-        Environment.of(fiber != null ? fiber : Fiber.require("context()")));
+        (task != null ? task : CurrentTask.caller("context()")).environment());
   }
 
   /** Returns a Mono of the result of {@code body}. A null result completes empty. */
   public static <T> Mono<T> mono(Coroutine<@Nullable T> body) {
-    return CoroutineMono.of(Origin.ofResult(null, body));
+    return CoroutineMono.of(new Builder<>(null, body));
   }
 
   /** Returns a Mono that completes when {@code body} has. */
@@ -169,7 +184,7 @@ public final class ReactorBridge {
 
   /** As {@link #mono(Coroutine)}, with all subscriptions taking turns on {@code loop}. */
   public static <T> Mono<T> mono(EventLoop loop, Coroutine<@Nullable T> body) {
-    return CoroutineMono.of(Origin.ofResult(requireNonNull(loop, "loop"), body));
+    return CoroutineMono.of(new Builder<>(requireNonNull(loop, "loop"), body));
   }
 
   /** As {@link #mono(Coroutine.OfVoid)}, with all subscriptions taking turns on {@code loop}. */

@@ -1,14 +1,21 @@
 package dev.loopbridge.reactor;
 
-import dev.loopbridge.internal.kernel.Clock;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.SimulatedClock;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** The time of reactor-test's scheduler, which is known by name only: it is not a dependency. */
-record VirtualTime(Scheduler scheduler) implements Clock.Simulated {
+final class VirtualTime extends SimulatedClock {
   private static final String SCHEDULER = "reactor.test.scheduler.VirtualTimeScheduler";
+
+  private final Scheduler scheduler;
+
+  private VirtualTime(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
 
   /** Returns the clock that Reactor's own time operators would use now. */
   static Clock clock() {
@@ -19,16 +26,16 @@ record VirtualTime(Scheduler scheduler) implements Clock.Simulated {
         return new VirtualTime((Scheduler) actual);
       }
     }
-    return Clock.SYSTEM;
+    return Clock.system();
   }
 
   @Override
-  public long now() {
+  protected long schedulersTime() {
     return scheduler.now(TimeUnit.NANOSECONDS);
   }
 
   @Override
-  public Runnable schedule(Runnable alarm, long nanos) {
+  protected Runnable schedule(Runnable alarm, long nanos) {
     return scheduler.schedule(alarm, nanos, TimeUnit.NANOSECONDS)::dispose;
   }
 }

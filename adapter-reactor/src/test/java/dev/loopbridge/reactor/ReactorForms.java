@@ -84,6 +84,8 @@ final class ReactorForms implements Bridge {
             "awaitFirst", with(MANY, NEEDS_ITEM, FIRST), (s, l) -> l.deliver(awaitFirst(s))),
         new AwaitForm("awaitLast", with(MANY, NEEDS_ITEM, LAST), (s, l) -> l.deliver(awaitLast(s))),
         new AwaitForm("awaitList", with(MANY), (s, l) -> awaitList(s).forEach(l::deliver)),
+        new Form.UsingForm(
+            "using", with(), (s, use, release) -> ReactorBridge.using(asMono(s), use, release)),
         new FutureForm("toFuture(Mono)", with(), s -> toFuture(asMono(s))));
   }
 

@@ -5,7 +5,7 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import org.reactivestreams.Subscriber;
 
-/** An origin as a Flowable, from which RxJava's own conversions make its other four types. */
+/** An origin as a Flowable. */
 final class CoroutineFlowable<T> extends Flowable<T> {
   private final Origin<T> origin;
 
@@ -19,6 +19,6 @@ final class CoroutineFlowable<T> extends Flowable<T> {
 
   @Override
   protected void subscribeActual(Subscriber<? super T> subscriber) {
-    origin.subscribe(subscriber, RxHost.INSTANCE);
+    origin.subscribe(subscriber, RxHost.ofThisThread());
   }
 }

@@ -3,6 +3,7 @@ package dev.loopbridge.rxjava;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.AsyncConsumer;
+import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Awaitable;
 import dev.loopbridge.Coroutine;
@@ -10,6 +11,7 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
 import dev.loopbridge.Producer;
 import dev.loopbridge.internal.streams.Awaits;
+import dev.loopbridge.internal.streams.Builder;
 import dev.loopbridge.internal.streams.Demand;
 import dev.loopbridge.internal.streams.Origin;
 import io.reactivex.rxjava3.core.BackpressureStrategy;
@@ -22,6 +24,7 @@ import io.reactivex.rxjava3.exceptions.MissingBackpressureException;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class RxBridge {
   private static final int OBSERVABLE_BUFFER = 1 << 20;
 
-  private static final Awaits AWAITS = new Awaits(RxSource::connect);
+  private static final Awaits AWAITS = new Awaits(RxConnector.INSTANCE);
   private static final Demand DEFAULT_DEMAND = new Demand(Flowable.bufferSize());
   private static final Demand OBSERVABLE_DEMAND = new Demand(OBSERVABLE_BUFFER, RxBridge::overflow);
 
@@ -45,7 +48,11 @@ public final class RxBridge {
 
   /** Returns the value of {@code source}. */
   public static <T> T await(Single<T> source) throws Exception {
-    return AWAITS.single("await()", RxSource.of(source));
+    T value = AWAITS.nullable("await()", RxSource.of(source));
+    if (value == null) {
+      throw OneValue.noValue(); // Only a builder that ran on this thread can get here.
+    }
+    return value;
   }
 
   /** Returns the value of {@code source}, or null if it is empty. */
@@ -93,22 +100,22 @@ public final class RxBridge {
    * @throws java.util.NoSuchElementException if it has none
    */
   public static <T> T awaitLast(Flowable<T> source) throws Exception {
-    return AWAITS.last(RxSource.of(source), DEFAULT_DEMAND);
+    return AWAITS.last(RxSource.of(source));
   }
 
   /** As {@link #awaitLast(Flowable)}. */
   public static <T> T awaitLast(Observable<T> source) throws Exception {
-    return AWAITS.lastUnpaced(RxSource.of(source));
+    return AWAITS.last(RxSource.of(source));
   }
 
   /** Returns all items of {@code source}, in a list that is the caller's to change. */
   public static <T> List<T> awaitList(Flowable<T> source) throws Exception {
-    return AWAITS.list(RxSource.of(source), DEFAULT_DEMAND);
+    return AWAITS.list(RxSource.of(source));
   }
 
   /** As {@link #awaitList(Flowable)}. */
   public static <T> List<T> awaitList(Observable<T> source) throws Exception {
-    return AWAITS.list(RxSource.of(source), new Demand(Integer.MAX_VALUE, RxBridge::overflow));
+    return AWAITS.list(RxSource.of(source));
   }
 
   /**
@@ -188,39 +195,51 @@ public final class RxBridge {
     AWAITS.forEach(RxSource.of(source), OBSERVABLE_DEMAND, null, action);
   }
 
+  /**
+   * Awaits a resource, runs {@code use} with it, and awaits its release: once and uncancellably,
+   * whether {@code use} returns, throws or is cancelled. A resource that arrives just after a cancel
+   * is released too. A failed release is thrown, or suppressed in what {@code use} threw.
+   */
+  public static <R, T extends @Nullable Object> T using(
+      Single<R> acquire, AsyncFunction<R, T> use, Function<R, Completable> release)
+      throws Exception {
+    requireNonNull(release, "release");
+    return AWAITS.using(
+        RxSource.of(requireNonNull(acquire, "acquire")),
+        use,
+        resource -> RxSource.of(
+            requireNonNull(release.apply(resource), "The release function returned null.")));
+  }
+
   /** Returns a Single of the result of {@code body}. A null result signals NullPointerException. */
   public static <T> Single<T> single(Coroutine<T> body) {
-    return singleOf(Origin.<T>ofResult(null, body));
+    return OneValue.single(new Builder<T>(null, body));
   }
 
   /** As {@link #single(Coroutine)}, with all subscriptions taking turns on {@code loop}. */
   public static <T> Single<T> single(EventLoop loop, Coroutine<T> body) {
-    return singleOf(Origin.<T>ofResult(requireNonNull(loop, "loop"), body));
+    return OneValue.single(new Builder<T>(requireNonNull(loop, "loop"), body));
   }
 
   /** Returns a Maybe of the result of {@code body}. A null result completes empty. */
   public static <T> Maybe<T> maybe(Coroutine<@Nullable T> body) {
-    return CoroutineFlowable.of(Origin.<T>ofResult(null, body)).singleElement();
+    return OneValue.maybe(new Builder<T>(null, body));
   }
 
   /** As {@link #maybe(Coroutine)}, with all subscriptions taking turns on {@code loop}. */
   public static <T> Maybe<T> maybe(EventLoop loop, Coroutine<@Nullable T> body) {
-    return CoroutineFlowable.of(Origin.<T>ofResult(requireNonNull(loop, "loop"), body))
-        .singleElement();
+    return OneValue.maybe(new Builder<T>(requireNonNull(loop, "loop"), body));
   }
 
   /** Returns a Completable that completes when {@code body} has. */
   public static Completable completable(Coroutine.OfVoid body) {
-    return CoroutineFlowable.of(
-            Origin.ofResult(null, requireNonNull(body, "body").asCoroutine()))
-        .ignoreElements();
+    return OneValue.completable(new Builder<>(null, requireNonNull(body, "body").asCoroutine()));
   }
 
   /** As {@link #completable(Coroutine.OfVoid)}, with all subscriptions taking turns on {@code loop}. */
   public static Completable completable(EventLoop loop, Coroutine.OfVoid body) {
-    return CoroutineFlowable.of(Origin.ofResult(
-            requireNonNull(loop, "loop"), requireNonNull(body, "body").asCoroutine()))
-        .ignoreElements();
+    return OneValue.completable(
+        new Builder<>(requireNonNull(loop, "loop"), requireNonNull(body, "body").asCoroutine()));
   }
 
   /** Returns a Flowable of what {@code producer} emits. Each {@code emit} waits for demand. */
@@ -249,17 +268,17 @@ public final class RxBridge {
    * leaves does not cancel it; {@code single(() -> await(future))} is the form that does.
    */
   public static <T> Single<T> toSingle(Future<T> future) {
-    return singleOf(Origin.ofFuture(future));
+    return OneValue.single(Origin.ofFuture(future));
   }
 
   /** As {@link #toSingle}, but empty if the value is null. */
   public static <T> Maybe<T> toMaybe(Future<@Nullable T> future) {
-    return CoroutineFlowable.of(Origin.<T>ofFuture(future)).singleElement();
+    return OneValue.maybe(Origin.<T>ofFuture(future));
   }
 
   /** As {@link #toSingle}, but without the value. */
   public static Completable toCompletable(Future<?> future) {
-    return CoroutineFlowable.of(Origin.ofFuture(future)).ignoreElements();
+    return OneValue.completable(Origin.ofFuture(future));
   }
 
   /**
@@ -278,12 +297,6 @@ public final class RxBridge {
   /** As {@link #toFlowable}, without back-pressure. */
   public static <T> Observable<T> toObservable(Collection<? extends Awaitable<T>> work) {
     return toFlowable(work).toObservable();
-  }
-
-  private static <T> Single<T> singleOf(Origin<T> origin) {
-    Single<T> noValue = Single.error(() -> new NullPointerException(
-        "The result was null, which a Single cannot signal. Use maybe(...) or toMaybe(...)."));
-    return CoroutineFlowable.of(origin).singleElement().switchIfEmpty(noValue);
   }
 
   private static Throwable overflow() {

@@ -1,52 +1,63 @@
 package dev.loopbridge.rxjava;
 
-import dev.loopbridge.internal.kernel.Clock;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.streams.Environment;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.SimulatedClock;
+import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.streams.Host;
-import dev.loopbridge.internal.streams.Internals;
+import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.internal.task.Environment;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.reactivex.rxjava3.schedulers.TestScheduler;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** RxJava has no Context, so a body takes what it can from the thread that subscribes. */
-enum RxHost implements Host {
-  INSTANCE;
-
-  @Override
-  public @Nullable Environment environment() {
-    Fiber<?> fiber = Fiber.current();
-    return fiber != null && fiber.pulling ? Environment.of(fiber) : null;
+record RxHost(@Nullable Environment environment, @Nullable SourceSubscriber<?> awaiter)
+    implements Host {
+  static RxHost ofThisThread() {
+    SourceSubscriber<?> awaiter = SourceSubscriber.pullingOnThisThread();
+    return new RxHost(awaiter == null ? null : awaiter.environment(), awaiter);
   }
 
   @Override
   public Clock clock() {
     return Schedulers.computation() instanceof TestScheduler test
         ? new TestTime(test)
-        : Clock.SYSTEM;
+        : Clock.system();
   }
 
   @Override
   public <T extends @Nullable Object> Callable<T> withThreadLocals(Callable<T> body) {
-    return Internals.MODEL.carryThreadLocals(body);
+    return ThreadLocals.carry(body);
   }
 
   @Override
-  public void onDropped(Throwable error) {
-    RxJavaPlugins.onError(error);
+  public Consumer<Throwable> droppedErrors() {
+    return RxJavaPlugins::onError;
   }
 
-  private record TestTime(TestScheduler scheduler) implements Clock.Simulated {
+  @Override
+  public Throwable asSignal(Throwable thrown) {
+    return thrown;
+  }
+
+  private static final class TestTime extends SimulatedClock {
+    private final TestScheduler scheduler;
+
+    TestTime(TestScheduler scheduler) {
+      this.scheduler = scheduler;
+    }
+
     @Override
-    public long now() {
+    protected long schedulersTime() {
       return scheduler.now(TimeUnit.NANOSECONDS);
     }
 
     @Override
-    public Runnable schedule(Runnable alarm, long nanos) {
+    protected Runnable schedule(Runnable alarm, long nanos) {
       return scheduler.scheduleDirect(alarm, nanos, TimeUnit.NANOSECONDS)::dispose;
     }
   }

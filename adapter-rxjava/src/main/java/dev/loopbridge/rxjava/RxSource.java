@@ -2,20 +2,18 @@ package dev.loopbridge.rxjava;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.streams.Environment;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 
-/** Any of RxJava's five types as a publisher, fit for an inlet only. */
-record RxSource<S, T>(S source, BiConsumer<S, InletObserver<T>> subscribe) implements Publisher<T> {
+/** Any of RxJava's five types as a publisher, fit for our own subscribers only. */
+record RxSource<S, T>(S source, BiConsumer<S, SourceObserver<T>> subscribe)
+    implements Publisher<T> {
   RxSource {
     requireNonNull(source, "source");
   }
@@ -40,18 +38,9 @@ record RxSource<S, T>(S source, BiConsumer<S, InletObserver<T>> subscribe) imple
     return new RxSource<Flowable<T>, T>(source, Flowable::subscribe);
   }
 
-  /** RxJava has neither a Context nor discard hooks to pass upstream. */
-  static <T> void connect(
-      Publisher<? extends T> source,
-      Subscriber<T> inlet,
-      @Nullable Environment environment,
-      @Nullable Consumer<? super T> onDiscard) {
-    source.subscribe(inlet);
-  }
-
   @Override
-  public void subscribe(Subscriber<? super T> inlet) {
-    subscribe.accept(source, new InletObserver<>(inlet));
+  public void subscribe(Subscriber<? super T> subscriber) {
+    subscribe.accept(source, new SourceObserver<>(subscriber));
   }
 
   @Override

@@ -82,6 +82,11 @@ final class RxForms implements Bridge {
   private static List<Form> loneValues() {
     return List.of(
         new AwaitForm("await(Single)", Set.of(NEEDS_ITEM), (s, l) -> l.deliver(await(asSingle(s)))),
+        new Form.UsingForm(
+            "using",
+            Set.of(),
+            (s, use, release) ->
+                RxBridge.using(asSingle(s), use, item -> asCompletable(release.apply(item)))),
         new AwaitForm("await(Maybe)", Set.of(), (s, l) -> l.deliver(await(asMaybe(s)))),
         new AwaitForm("await(Completable)", Set.of(NO_VALUE), (s, l) -> await(asCompletable(s))),
         new FutureForm("toFuture(Single)", Set.of(NEEDS_ITEM), s -> toFuture(asSingle(s))),

@@ -3,10 +3,12 @@ package dev.loopbridge.internal.streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.AsyncConsumer;
+import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Future;
-import dev.loopbridge.internal.kernel.Fiber;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.TaskState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -19,61 +21,45 @@ import org.reactivestreams.Publisher;
 public record Awaits(Connector connector) {
   /** Returns the only item, or null if there is none. */
   public <T> @Nullable T nullable(String call, Publisher<? extends T> source) {
-    return ValueInlet.await(caller(call, source), connector, source, ValueInlet.Take.ONLY);
+    return await(call, source, ValueSubscriber.Take.ONLY);
   }
 
   public <T> T single(String call, Publisher<? extends T> source) {
-    return one(call, source, ValueInlet.Take.ONLY);
+    return present(call, nullable(call, source));
   }
 
   public <T> T first(Publisher<? extends T> source) {
-    return one("awaitFirst()", source, ValueInlet.Take.FIRST);
+    return present("awaitFirst()", await("awaitFirst()", source, ValueSubscriber.Take.FIRST));
   }
 
-  /** As {@link #last}, for a source that ignores demand: no more than one item is held. */
-  public <T> T lastUnpaced(Publisher<? extends T> source) {
-    return one("awaitLast()", source, ValueInlet.Take.LAST);
+  public <T> T last(Publisher<? extends T> source) {
+    return present("awaitLast()", await("awaitLast()", source, ValueSubscriber.Take.LAST));
   }
 
-  public <T> T last(Publisher<? extends T> source, Demand demand) {
-    String call = "awaitLast()";
-    T last = null;
-    try (BufferInlet<T>.Items items = open(call, source, demand, null)) {
-      try {
-        while (items.hasNext()) {
-          T earlier = last;
-          last = items.next();
-          items.drop(earlier);
-        }
-      } catch (Throwable error) {
-        items.drop(last);
-        throw error;
-      }
+  public <T> List<T> list(Publisher<? extends T> source) {
+    TaskState<?> caller = caller("awaitList()", source);
+    Builder<T> builder = inlinable(caller, source);
+    if (builder == null) {
+      return new ValueSubscriber<T>(caller, connector, ValueSubscriber.Take.ALL, null)
+          .awaitAll(source);
     }
-    return present(call, last);
-  }
-
-  public <T> List<T> list(Publisher<? extends T> source, Demand demand) {
-    List<T> list = new ArrayList<>();
-    try (BufferInlet<T>.Items items = open("awaitList()", source, demand, null)) {
-      try {
-        items.forEachRemaining(list::add);
-      } catch (Throwable error) {
-        list.forEach(items::drop);
-        throw error;
-      }
-    }
-    return list;
+    T item = builder.runOnThreadOf(caller, connector.hostFor(caller));
+    return new ArrayList<>(item == null ? List.of() : List.of(item));
   }
 
   public <T> Future<@Nullable T> toFuture(Publisher<? extends T> source) {
+    requireNonNull(source, "source");
+    TaskState<?> caller = CurrentTask.caller("toFuture()");
     return Internals.futureOf(
-        ValueInlet.<T>startOwned(caller("toFuture()", source), connector, source));
+        new ValueSubscriber<T>(caller, connector, ValueSubscriber.Take.ONLY, null)
+            .startOwned(source));
   }
 
   public <T> AsyncIterator<T> iterate(
       Publisher<? extends T> source, Demand demand, @Nullable Consumer<? super T> onDiscard) {
-    return this.<T>open("iterate()", source, demand, onDiscard).forUser();
+    requireNonNull(source, "source");
+    return BufferSubscriber.open(
+        CurrentTask.caller("iterate()"), connector, source, demand, onDiscard);
   }
 
   public <T> void forEach(
@@ -83,8 +69,8 @@ public record Awaits(Connector connector) {
       AsyncConsumer<? super T> action)
       throws Exception {
     requireNonNull(action, "action");
-    try (AsyncIterator<T> items =
-        this.<T>open("forEach()", source, demand, onDiscard).forUser()) {
+    try (AsyncIterator<T> items = BufferSubscriber.<T>open(
+        caller("forEach()", source), connector, source, demand, onDiscard)) {
       while (items.hasNext()) {
         action.accept(items.next());
       }
@@ -95,24 +81,35 @@ public record Awaits(Connector connector) {
   public <T> @Nullable T within(
       Function<Origin<T>, Publisher<T>> operator, Coroutine<? extends @Nullable T> body) {
     requireNonNull(body, "body");
-    return new Within<T>(Fiber.require("within()"), body).await(connector, operator);
+    return new Within<T>(CurrentTask.require("within()"), body).await(connector, operator);
   }
 
-  private <T> T one(String call, Publisher<? extends T> source, ValueInlet.Take take) {
-    return present(call, ValueInlet.<T>await(caller(call, source), connector, source, take));
+  /** Awaits a resource, uses it, and awaits its release whatever happens. */
+  public <R, T extends @Nullable Object> T using(
+      Publisher<R> acquire, AsyncFunction<R, T> use, Function<R, ? extends Publisher<?>> release)
+      throws Exception {
+    requireNonNull(acquire, "acquire");
+    requireNonNull(use, "use");
+    return new Using<R>(CurrentTask.require("using()"), connector, release).run(acquire, use);
   }
 
-  private <T> BufferInlet<T>.Items open(
-      String call,
-      Publisher<? extends T> source,
-      Demand demand,
-      @Nullable Consumer<? super T> onDiscard) {
-    return BufferInlet.open(caller(call, source), connector, source, demand, onDiscard);
+  private <T> @Nullable T await(
+      String call, Publisher<? extends T> source, ValueSubscriber.Take take) {
+    TaskState<?> caller = caller(call, source);
+    Builder<T> builder = inlinable(caller, source);
+    return builder != null
+        ? builder.runOnThreadOf(caller, connector.hostFor(caller))
+        : new ValueSubscriber<T>(caller, connector, take, null).await(source);
   }
 
-  private static Fiber<?> caller(String call, Publisher<?> source) {
+  private <T> @Nullable Builder<T> inlinable(TaskState<?> caller, Publisher<? extends T> source) {
+    Builder<T> builder = connector.builderOf(source);
+    return builder != null && builder.canRunOnThreadOf(caller) ? builder : null;
+  }
+
+  private static TaskState<?> caller(String call, Publisher<?> source) {
     requireNonNull(source, "source");
-    return Fiber.require(call);
+    return CurrentTask.require(call);
   }
 
   private static <T> T present(String call, @Nullable T item) {

@@ -1,6 +1,6 @@
 package dev.loopbridge.internal.streams;
 
-import dev.loopbridge.internal.kernel.Arguments;
+import dev.loopbridge.internal.scheduler.Arguments;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

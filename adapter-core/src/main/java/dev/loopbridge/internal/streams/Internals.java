@@ -1,34 +1,46 @@
 package dev.loopbridge.internal.streams;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Model;
-import dev.loopbridge.internal.kernel.Unchecked;
-import java.lang.invoke.MethodHandles;
+import dev.loopbridge.TimeSource;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.PublicTypes;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The way to the package-private side of the public package, which is in this same module. */
-public final class Internals {
-  public static final Model MODEL = findModel();
+/** The way to the package-private side of the public package. */
+final class Internals {
+  static {
+    requireNonNull(TimeSource.system()); // Has the public package install its types.
+  }
+
+  private static final PublicTypes TYPES = PublicTypes.get();
 
   private Internals() {}
 
-  static <T extends @Nullable Object> Cell<T> cellOf(Future<T> future) {
-    return Unchecked.cast(MODEL.cellOf(future));
+  static <T extends @Nullable Object> FutureState<T> stateOf(Future<T> future) {
+    return Unchecked.cast(TYPES.stateOf(future));
   }
 
-  static <T extends @Nullable Object> Future<T> futureOf(Cell<T> cell) {
-    return Unchecked.cast(MODEL.futureOf(cell));
+  static <T extends @Nullable Object> Future<T> futureOf(FutureState<T> state) {
+    return Unchecked.cast(TYPES.futureOf(state));
   }
 
-  private static Model findModel() {
-    try {
-      MethodHandles.Lookup lookup =
-          MethodHandles.privateLookupIn(Future.class, MethodHandles.lookup());
-      Class<?> type = lookup.findClass(Future.class.getPackageName() + ".PublicModel");
-      return (Model) lookup.findStaticVarHandle(type, "INSTANCE", Model.class).get();
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("adapter-core is incomplete", e);
-    }
+  static Loop loopOf(EventLoop loop) {
+    return TYPES.loopOf(loop);
+  }
+
+  static Loop newLoop(Clock clock, Consumer<Throwable> dropped) {
+    return new Loop(clock, Threads.FACTORY, dropped);
+  }
+
+  static Throwable outward(Throwable error) {
+    return TYPES.outward(error);
   }
 }

@@ -3,12 +3,11 @@ package dev.loopbridge.internal.streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.Awaitable;
-import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
 import dev.loopbridge.Producer;
-import dev.loopbridge.internal.kernel.Arguments;
-import dev.loopbridge.internal.kernel.Cell;
+import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.task.FutureState;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,18 +18,11 @@ import org.reactivestreams.Subscriber;
 public interface Origin<T> {
   void subscribe(Subscriber<? super T> subscriber, Host host);
 
-  /** Runs {@code body} for each subscriber, on {@code loop} or else on a loop of its own. */
-  static <T> Origin<T> ofResult(@Nullable EventLoop loop, Coroutine<? extends @Nullable T> body) {
-    requireNonNull(body, "body");
-    return (subscriber, host) ->
-        new ResultOutlet<T>(subscriber, host, BodyOutlet.ledgerFor(loop, host), body).open();
-  }
-
-  /** As {@link #ofResult}, for a sequence. */
+  /** Runs {@code producer} for each subscriber, on {@code loop} or else on a loop of its own. */
   static <T> Origin<T> ofItems(@Nullable EventLoop loop, Producer<T> producer) {
     requireNonNull(producer, "producer");
     return (subscriber, host) ->
-        new ItemOutlet<T>(subscriber, host, BodyOutlet.ledgerFor(loop, host)) {
+        new ItemSubscription<T>(subscriber, host, BodySubscription.unreadFor(loop, host)) {
           @Override
           void produce() throws Exception {
             producer.produce(this);
@@ -40,13 +32,14 @@ public interface Origin<T> {
 
   /** Shows {@code future} to each subscriber, and never cancels it. */
   static <T> Origin<T> ofFuture(Future<? extends @Nullable T> future) {
-    Cell<? extends @Nullable T> cell = Internals.cellOf(requireNonNull(future, "future"));
-    return (subscriber, host) -> new ViewOutlet<T>(subscriber, host, cell).open();
+    FutureState<? extends @Nullable T> state = Internals.stateOf(requireNonNull(future, "future"));
+    return (subscriber, host) -> new ViewSubscription<T>(subscriber, host, state).open();
   }
 
   /** Emits the values of {@code work}: futures as views, and coroutines run for each subscriber. */
   static <T> Origin<T> ofAll(Collection<? extends Awaitable<T>> work, boolean inOrder) {
     List<Awaitable<T>> operands = Arguments.copyOf(work);
-    return (subscriber, host) -> new MergeOutlet<T>(subscriber, host, operands, inOrder).open();
+    return (subscriber, host) ->
+        new MergeSubscription<T>(subscriber, host, operands, inOrder).open();
   }
 }

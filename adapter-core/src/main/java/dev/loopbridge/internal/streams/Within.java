@@ -2,15 +2,21 @@ package dev.loopbridge.internal.streams;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
-import dev.loopbridge.internal.kernel.Cell;
-import dev.loopbridge.internal.kernel.Fiber;
-import dev.loopbridge.internal.kernel.Place;
-import dev.loopbridge.internal.kernel.Signal;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.Block;
+import dev.loopbridge.internal.task.Cancel;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.ForgottenAwait;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Signal;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.Watcher;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -19,6 +25,8 @@ import org.reactivestreams.Subscriber;
 /**
  * One call of {@code within}: an operator's subscriptions become attempts at the body, nested in the
  * caller. When the caller is cancelled, the attempts clean up before the operator hears anything.
+ *
+ * <p>An attempt runs on the caller's thread, unless another is running there.
  */
 final class Within<T> implements Origin<T> {
   private enum Phase {
@@ -28,20 +36,23 @@ final class Within<T> implements Origin<T> {
     OVER
   }
 
-  private final Fiber<?> caller;
+  private final TaskState<?> caller;
   private final Coroutine<? extends @Nullable T> body;
 
   // Baton holder only.
   private Phase phase = Phase.RUNNING;
-  private final List<Attempt> running = new ArrayList<>(1);
+  private final Set<Attempt> running = new LinkedHashSet<>(2);
   private final ArrayDeque<Attempt> queued = new ArrayDeque<>(1);
   private final List<Runnable> keptBack = new ArrayList<>(0);
-  private final Signal cleanedUp;
+  /** The attempt that the caller is to run next. */
+  private @Nullable Attempt next;
 
-  Within(Fiber<?> caller, Coroutine<? extends @Nullable T> body) {
+  private boolean threadIsLent;
+  private @Nullable Signal change;
+
+  Within(TaskState<?> caller, Coroutine<? extends @Nullable T> body) {
     this.caller = caller;
     this.body = body;
-    this.cleanedUp = new Signal(caller, "the clean-up of within()");
   }
 
   @Override
@@ -51,40 +62,59 @@ final class Within<T> implements Origin<T> {
 
   @Nullable
   T await(Connector connector, Function<Origin<T>, Publisher<T>> operator) {
-    caller.checkpoint();
+    caller.suspension.checkpoint();
     Publisher<T> operated = requireNonNull(operator.apply(this), "The operator returned null.");
-    Cell<@Nullable T> result = ValueInlet.startExempt(caller, connector, operated);
-    Error cancel = result.isDone() ? null : awaitOperator(result);
-    beginCleanUp();
-    Error late = caller.awaitDoneDespiteCancels(cleanedUp);
-    cancel = cancel == null ? late : cancel;
+    Block block = Block.open(caller);
+    FutureState<@Nullable T> result = new ValueSubscriber<T>(
+            caller, connector, ValueSubscriber.Take.ONLY, null)
+        .startExempt(operated);
+    Watcher watcher = result.holdUrgently(caller, this::beginCleanUp);
+    Error cancel = runAttempts();
     if (cancel != null && !result.cancel()) {
-      result.abandon(caller.ledger());
+      result.dropUnread(caller.unread());
     }
+    watcher.remove();
     phase = Phase.OVER;
-    Fiber.runOutside(() -> {
+    CurrentTask.runOutside(() -> {
       keptBack.forEach(Runnable::run);
       startQueued();
     });
+    block.close();
     if (cancel != null) {
       throw cancel;
     }
     return result.get();
   }
 
-  private @Nullable Error awaitOperator(Cell<?> result) {
-    Signal done = new Signal(caller, "within()") {
-      @Override
-      protected void onDone() {
-        beginCleanUp(); // At the cancel itself: an attempt may end before the caller runs.
+  /** Returns when the operator has ended or the caller is cancelled, and no attempt is left. */
+  private @Nullable Error runAttempts() {
+    Error cancel = null;
+    while (phase == Phase.RUNNING || !running.isEmpty()) {
+      Attempt attempt = next;
+      next = null;
+      change = new Change();
+      Error thrown;
+      if (attempt != null) {
+        threadIsLent = true;
+        attempt.scope.runBodyOn(caller, change);
+        threadIsLent = false;
+        thrown = phase == Phase.RUNNING || !keptBack.isEmpty() ? caller.takeCancel() : null;
+      } else if (phase == Phase.RUNNING) {
+        thrown = caller.suspension.awaitCatchingCancel(change);
+      } else {
+        thrown = caller.suspension.awaitCancelledWork(change);
       }
-    };
-    result.watch(caller.loop, Place.LOOP_THREAD, done::fire);
-    try {
-      caller.await(done);
-      return null;
-    } catch (CancelledError cancel) {
-      return cancel;
+      if (thrown != null) {
+        cancel = cancel == null ? thrown : cancel;
+        beginCleanUp();
+      }
+    }
+    return cancel;
+  }
+
+  private void wakeCaller() {
+    if (change != null && !threadIsLent) {
+      change.fire();
     }
   }
 
@@ -92,13 +122,7 @@ final class Within<T> implements Origin<T> {
     if (phase == Phase.RUNNING) {
       phase = Phase.CLEANING_UP;
       List.copyOf(running).forEach(Attempt::stop);
-      noteIfCleanedUp();
-    }
-  }
-
-  private void noteIfCleanedUp() {
-    if (running.isEmpty()) {
-      cleanedUp.fire();
+      wakeCaller();
     }
   }
 
@@ -110,19 +134,47 @@ final class Within<T> implements Origin<T> {
       if (phase == Phase.OVER) {
         attempt.finish(
             null,
-            new IllegalStateException(
-                "The Mono that within() gave its operator was"
-                    + " subscribed to after within() ended. To run a body later, use mono(() -> ...)."));
+            new IllegalStateException("The Mono that within() gave its operator was subscribed to"
+                + " after within() ended. To run a body later, use mono(() -> ...)."));
       } else if (attempt.isOpen()) {
-        running.add(attempt);
-        attempt.startUnder(caller);
+        start(attempt);
       }
     }
   }
 
-  private final class Attempt extends ResultOutlet<T> {
+  private void start(Attempt attempt) {
+    boolean alone = running.isEmpty();
+    running.add(attempt);
+    if (alone) {
+      next = attempt;
+      wakeCaller();
+    } else {
+      attempt.scope.start(caller);
+    }
+  }
+
+  /** What the caller waits for. Its cancel starts the clean-up, and is thrown after that. */
+  private final class Change extends Signal {
+    Change() {
+      super(caller, "within()");
+    }
+
+    @Override
+    public boolean cancel(Cancel cancel) {
+      beginCleanUp(); // At the cancel itself: an attempt may end before the caller runs.
+      return false;
+    }
+  }
+
+  private final class Attempt extends BodySubscription<T> {
     Attempt(Subscriber<? super T> subscriber, Host host) {
-      super(subscriber, host, caller.ledger(), body);
+      super(subscriber, host, caller.unread());
+    }
+
+    @Override
+    @Nullable
+    T runBody() throws Exception {
+      return ForgottenAwait.check("within()", body::await);
     }
 
     @Override
@@ -135,7 +187,7 @@ final class Within<T> implements Origin<T> {
 
     @Override
     public void onEnd(@Nullable Throwable error) {
-      if (caller.isMarkDue()) {
+      if (caller.cancellation.isOwnersDue()) {
         beginCleanUp(); // The owner's cancel has reached this attempt, but not yet the caller.
       }
       running.remove(this);
@@ -144,7 +196,7 @@ final class Within<T> implements Origin<T> {
         startQueued();
       } else {
         keptBack.add(() -> super.onEnd(error));
-        noteIfCleanedUp();
+        wakeCaller();
       }
     }
   }

@@ -1,7 +1,7 @@
 /**
- * The state machines that both bridges share, over {@code org.reactivestreams}. Not API. An inlet
- * is our subscriber to a source; an outlet is our subscription for somebody else's subscriber.
- * Numbers such as §2.7 are rules of the Reactive Streams specification.
+ * The state machines that both bridges share, over {@code org.reactivestreams}: our subscribers to
+ * sources, and our subscriptions for other people's subscribers. Not API. Numbers such as §2.7 are
+ * rules of the Reactive Streams specification.
  */
 @NullMarked
 package dev.loopbridge.internal.streams;

@@ -5,18 +5,20 @@ import reactor.blockhound.integration.BlockHoundIntegration;
 
 /** Tells BlockHound of the brief waits inside the JDK that waking a loop can involve. */
 public final class BlockHoundAllowances implements BlockHoundIntegration {
-  private static final String KERNEL = "dev.loopbridge.internal.kernel.";
+  private static final String SCHEDULER = "dev.loopbridge.internal.scheduler.";
 
   @Override
   public void applyTo(BlockHound.Builder builder) {
     // None of these methods runs a user's code, so they hide none of a user's blocking calls.
     // The lock of the timer thread's queue, which Reactor allows for its own schedulers too.
-    builder.allowBlockingCallsInside(KERNEL + "Timers", "setAlarm");
-    builder.allowBlockingCallsInside(KERNEL + "Clock$Real", "schedule");
+    builder.allowBlockingCallsInside(SCHEDULER + "Timers", "setAlarm");
+    builder.allowBlockingCallsInside(SCHEDULER + "Clock$Real", "setAlarm");
     // The lock that the scheduler of virtual threads takes when it adds a queue or a carrier.
-    builder.allowBlockingCallsInside(KERNEL + "Fiber", "receiveBaton");
-    builder.allowBlockingCallsInside(KERNEL + "Baton", "startCallbackThread");
+    builder.allowBlockingCallsInside(SCHEDULER + "Seat", "receiveBaton");
+    builder.allowBlockingCallsInside(SCHEDULER + "Baton", "startCallbackThread");
+    // The first use of the library reads the list of bridges, much as it reads its own classes.
+    builder.allowBlockingCallsInside(SCHEDULER + "Libraries", "load");
     // The first logger makes the logging system read its configuration.
-    builder.allowBlockingCallsInside(KERNEL + "Log", "logger");
+    builder.allowBlockingCallsInside(SCHEDULER + "Log", "logger");
   }
 }

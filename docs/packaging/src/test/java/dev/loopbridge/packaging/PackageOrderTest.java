@@ -1,5 +1,6 @@
 package dev.loopbridge.packaging;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
@@ -10,7 +11,9 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
-  private static final String KERNEL = "dev.loopbridge.internal.kernel";
+  private static final String SCHEDULER = "dev.loopbridge.internal.scheduler";
+  private static final String TASK = "dev.loopbridge.internal.task";
+  private static final String DIAGNOSTICS = "dev.loopbridge.internal.diagnostics";
   private static final String MODEL = "dev.loopbridge";
   private static final String SYNC = "dev.loopbridge.sync";
   private static final String STREAMS = "dev.loopbridge.internal.streams";
@@ -27,8 +30,12 @@ class PackageOrderTest {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
         .ensureAllClassesAreContainedInArchitecture()
-        .layer("kernel")
-        .definedBy(KERNEL)
+        .layer("scheduler")
+        .definedBy(SCHEDULER)
+        .layer("task")
+        .definedBy(TASK)
+        .layer("diagnostics")
+        .definedBy(DIAGNOSTICS)
         .layer("model")
         .definedBy(MODEL)
         .layer("sync")
@@ -39,14 +46,18 @@ class PackageOrderTest {
         .definedBy(REACTOR)
         .layer("rxjava")
         .definedBy(RXJAVA)
-        .whereLayer("kernel")
+        .whereLayer("scheduler")
         .mayNotAccessAnyLayer()
+        .whereLayer("task")
+        .mayOnlyAccessLayers("scheduler")
+        .whereLayer("diagnostics")
+        .mayOnlyAccessLayers("scheduler", "task")
         .whereLayer("model")
-        .mayOnlyAccessLayers("kernel")
+        .mayOnlyAccessLayers("scheduler", "task", "diagnostics")
         .whereLayer("sync")
-        .mayOnlyAccessLayers("kernel", "model")
+        .mayOnlyAccessLayers("scheduler", "task", "model")
         .whereLayer("streams")
-        .mayOnlyAccessLayers("kernel", "model", "sync")
+        .mayOnlyAccessLayers("scheduler", "task", "model", "sync")
         .whereLayer("reactor")
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("rxjava")
@@ -55,14 +66,21 @@ class PackageOrderTest {
   }
 
   @Test
-  void kernelUsesOnlyTheJdk() {
+  void theKernelUsesOnlyTheJdkAndInOneClassMicrometer() {
     classes()
         .that()
-        .resideInAPackage(KERNEL)
+        .resideInAnyPackage(SCHEDULER, TASK, DIAGNOSTICS)
+        .and()
+        .haveNameNotMatching(".*[.]ThreadLocals([$].*)?")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(KERNEL, "java..", "org.jspecify..")
+        .resideInAnyPackage(SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..")
         .check(LIBRARY);
+  }
+
+  @Test
+  void noFieldIsBothPublicAndMutable() {
+    fields().that().arePublic().should().beFinal().check(LIBRARY);
   }
 
   @Test

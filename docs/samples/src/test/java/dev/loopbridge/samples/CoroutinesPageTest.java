@@ -171,7 +171,7 @@ class CoroutinesPageTest {
 
     assertThat(failure)
         .hasStackTraceContaining(
-            "Suppressed: dev.loopbridge.internal.kernel.AwaitSite: awaited here")
+            "Suppressed: dev.loopbridge.internal.task.AwaitSite: awaited here")
         .hasStackTraceContaining("CoroutinesPageTest.reserve(");
   }
 

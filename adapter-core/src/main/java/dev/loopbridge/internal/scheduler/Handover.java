@@ -1,0 +1,55 @@
+package dev.loopbridge.internal.scheduler;
+
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/** Work on its way to another thread, through the hooks that a scheduler's work goes through. */
+public final class Handover<T extends @Nullable Object> implements Runnable {
+  private final Callable<T> work;
+
+  // The thread that runs the work.
+  private boolean ran;
+  private @Nullable T value;
+  private @Nullable Throwable error;
+
+  private Handover(Callable<T> work) {
+    this.work = work;
+  }
+
+  /** Returns {@code work} with the current thread's registered ThreadLocals, and hooked. */
+  public static <T extends @Nullable Object> Callable<T> of(Callable<T> work) {
+    return hooked(ThreadLocals.carry(work));
+  }
+
+  /** Returns {@code work} as decorated, now, by each library's {@code onSchedule} hook. */
+  public static <T extends @Nullable Object> Callable<T> hooked(Callable<T> work) {
+    Handover<T> handover = new Handover<>(work);
+    Runnable decorated = Library.ALL.onSchedule(handover);
+    return decorated == handover
+        ? work
+        : () -> {
+          decorated.run();
+          return handover.result();
+        };
+  }
+
+  @Override
+  public void run() {
+    ran = true;
+    try {
+      value = work.call();
+    } catch (Throwable thrown) {
+      error = thrown;
+    }
+  }
+
+  private T result() {
+    if (!ran) {
+      throw new IllegalStateException("An onSchedule hook did not run the work that it was given.");
+    }
+    if (error != null) {
+      throw Unchecked.rethrow(error);
+    }
+    return Unchecked.cast(value);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.loopbridge.internal.scheduler;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Somebody who waits for a loop to fall idle. It reaches the holder through the inbox, but takes no
+ * place in the ready queue.
+ */
+final class IdleWait extends Step {
+  static final int ANY_NUMBER_OF_TURNS = Integer.MAX_VALUE;
+
+  final CountDownLatch latch;
+  /** Whether a loop with a blocking call under way counts as busy. */
+  final boolean outlastsBlockingCalls;
+
+  // Baton holder only.
+  @Nullable
+  IdleWait following;
+
+  private int turnsLeft;
+
+  IdleWait(CountDownLatch latch, boolean outlastsBlockingCalls, int turns) {
+    this.latch = latch;
+    this.outlastsBlockingCalls = outlastsBlockingCalls;
+    this.turnsLeft = turns;
+  }
+
+  static IdleWait opening(CountDownLatch latch) {
+    return new IdleWait(latch, false, ANY_NUMBER_OF_TURNS);
+  }
+
+  static void forEach(@Nullable IdleWait first, Consumer<IdleWait> action) {
+    for (IdleWait wait = first; wait != null; ) {
+      IdleWait following = wait.following;
+      action.accept(wait);
+      wait = following;
+    }
+  }
+
+  /** Ends those of this list that have run out of turns or were given up, and returns the rest. */
+  @Nullable
+  IdleWait afterTurn() {
+    IdleWait left = null;
+    for (IdleWait wait = this; wait != null; ) {
+      IdleWait following = wait.following;
+      if (wait.latch.getCount() == 0
+          || (wait.turnsLeft != ANY_NUMBER_OF_TURNS && --wait.turnsLeft < 0)) {
+        wait.end();
+      } else {
+        wait.following = left;
+        left = wait;
+      }
+      wait = following;
+    }
+    return left;
+  }
+
+  void end() {
+    latch.countDown();
+  }
+
+  @Override
+  protected Place place() {
+    return Place.ANYWHERE;
+  }
+
+  /** Runs only if it found the loop idle, and took the baton. */
+  @Override
+  protected void run() {
+    end();
+  }
+}

@@ -1,0 +1,60 @@
+package dev.loopbridge.internal.scheduler;
+
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A set that objects join and leave all the time, and that only diagnostics read. Most take a random
+ * slot of a table: the shared counter of a concurrent set alone would be a tenth of what a
+ * subscription costs.
+ */
+public final class Registry<T> {
+  private static final int NO_SLOT = -1;
+
+  private final AtomicReferenceArray<@Nullable T> slots = new AtomicReferenceArray<>(4096);
+  // Counted, since an object may join again just before its earlier ticket is given back.
+  private final Map<T, Integer> overflow = new ConcurrentHashMap<>();
+
+  /** Returns the ticket to leave with. */
+  public int join(T member) {
+    int slot = ThreadLocalRandom.current().nextInt(slots.length());
+    if (slots.compareAndSet(slot, null, member)) {
+      return slot;
+    }
+    overflow.merge(member, 1, Integer::sum);
+    return NO_SLOT;
+  }
+
+  public void leave(T member, int ticket) {
+    if (ticket == NO_SLOT) {
+      overflow.computeIfPresent(member, (same, tickets) -> tickets == 1 ? null : tickets - 1);
+    } else {
+      slots.setRelease(ticket, null);
+    }
+  }
+
+  public boolean isEmpty() {
+    for (int slot = 0; slot < slots.length(); slot++) {
+      if (slots.get(slot) != null) {
+        return false;
+      }
+    }
+    return overflow.isEmpty();
+  }
+
+  public Set<T> snapshot() {
+    Set<T> members = new LinkedHashSet<>(overflow.isEmpty() ? Set.of() : overflow.keySet());
+    for (int slot = 0; slot < slots.length(); slot++) {
+      T member = slots.get(slot);
+      if (member != null) {
+        members.add(member);
+      }
+    }
+    return members;
+  }
+}

@@ -1,0 +1,140 @@
+package dev.loopbridge.internal.scheduler;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The half of an event loop that runs steps one at a time, first in, first out. */
+public abstract class Scheduler {
+  /** The schedulers whose baton somebody holds, or is about to receive. */
+  public static final Registry<Scheduler> BUSY = new Registry<>();
+
+  public final Clock clock;
+
+  final Baton baton = new Baton(this);
+  final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+  private final ThreadFactory threads;
+
+  protected Scheduler(Clock clock, ThreadFactory threads) {
+    this.clock = clock;
+    this.threads = threads;
+  }
+
+  /** Takes what a step threw. It must not throw. */
+  protected abstract void onStepFailed(Throwable error);
+
+  /** Called first on each thread that is started for callbacks. */
+  protected abstract void onCallbackThread();
+
+  /** Returns whether the current thread is in a blocking call, and so would wait for itself. */
+  protected abstract boolean isInBlockingCall();
+
+  /** Returns whether the current thread holds the baton. */
+  public final boolean isHeld() {
+    return baton.isHeld();
+  }
+
+  /** Queues {@code step} for the next turn, from any thread. */
+  public final void submit(Step step) {
+    baton.submit(step);
+  }
+
+  public final Call submit(Place place, Runnable action) {
+    Call call = new Call(place, action);
+    baton.submit(call);
+    return call;
+  }
+
+  /** Runs {@code action} now if the current thread may, and queues it otherwise. */
+  public final void runOrSubmit(Place place, Runnable action) {
+    if (baton.isHeldAt(place)) {
+      action.run();
+    } else {
+      submit(place, action);
+    }
+  }
+
+  /** Queues {@code action} for the first turn that starts at or after {@code deadline}. */
+  public final Call schedule(long deadline, Place place, Runnable action) {
+    return addTimer(new Call(place, action, this, deadline, false));
+  }
+
+  /** As {@link #schedule}, for a timer of the library's own, which no user would miss. */
+  public final Call scheduleCheck(long deadline, Runnable check) {
+    return addTimer(new Call(Place.CALLBACK_THREAD, check, this, deadline, true));
+  }
+
+  private Call addTimer(Call timer) {
+    if (isHeld()) {
+      baton.timers().add(timer);
+    } else {
+      submit(Place.ANYWHERE, () -> baton.timers().add(timer));
+    }
+    return timer;
+  }
+
+  /** Runs {@code hook}, which must not throw, between this turn and the next. */
+  public final void afterTurn(Runnable hook) {
+    assert isHeld();
+    baton.afterTurn(hook);
+  }
+
+  /** Keeps virtual time still until {@link #endBlockingCall}. */
+  public final void beginBlockingCall() {
+    assert isHeld();
+    baton.countBlockingCalls(1);
+    clock.onBusy();
+  }
+
+  /** From any thread. */
+  public final void endBlockingCall() {
+    submit(Place.ANYWHERE, () -> {
+      baton.countBlockingCalls(-1);
+      clock.onIdle();
+    });
+  }
+
+  /** Drops all timers for good, and opens {@code stopped} once the last step has run. */
+  protected final void stop(CountDownLatch stopped) {
+    assert isHeld();
+    baton.stop();
+    baton.add(IdleWait.opening(stopped));
+  }
+
+  /**
+   * Blocks until what is ready has run its course, unless the current thread must not.
+   *
+   * @param othersMayRun whether work that the caller did not cause may keep the loop busy
+   */
+  public final void awaitInStep(boolean othersMayRun) {
+    if (!isHeld() && !baton.isIdle() && !Library.ALL.isNonBlockingThread()) {
+      InStep.await(baton, othersMayRun);
+    }
+  }
+
+  /** Returns a number that changes with each step. Other threads may get a stale one. */
+  public final int progress() {
+    return baton.progress();
+  }
+
+  /** Returns the thread that runs just now, or null between two. Perhaps stale. */
+  public final @Nullable Thread holder() {
+    return baton.holder();
+  }
+
+  /** Returns the seat of {@link #holder}, if it has one. Perhaps stale. */
+  public final @Nullable Seat holdersSeat() {
+    return baton.holdersSeat();
+  }
+
+  /** Returns whether a step or a timer is waiting for the holder. Perhaps stale. */
+  public final boolean hasWaitingSteps() {
+    return baton.hasWaitingSteps();
+  }
+
+  final Thread newThread(Runnable body, @Nullable ClassLoader loader) {
+    Thread thread = threads.newThread(body);
+    thread.setContextClassLoader(loader);
+    return thread;
+  }
+}

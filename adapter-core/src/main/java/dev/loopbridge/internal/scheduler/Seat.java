@@ -1,0 +1,122 @@
+package dev.loopbridge.internal.scheduler;
+
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A thread that takes turns on a loop: started by its first turn, and parked between the others. */
+public abstract class Seat implements Runnable {
+  private final Scheduler scheduler;
+  private final @Nullable ClassLoader classLoader;
+  // Baton holder only. Diagnostics peek, and can do with a stale value.
+  private @Nullable Thread thread;
+  // The passing holder sets it; this seat's thread clears it.
+  private volatile boolean hasBaton;
+
+  /** The thread gets the context class loader of {@code like}, or else of the current thread. */
+  protected Seat(Scheduler scheduler, @Nullable Seat like) {
+    this.scheduler = scheduler;
+    this.classLoader =
+        like != null ? like.classLoader : Thread.currentThread().getContextClassLoader();
+  }
+
+  /** Does all that the thread is for, with the baton. */
+  protected abstract void work();
+
+  /** Called instead of {@link #work}, as a callback, if no thread can be had. */
+  protected abstract void failToStart(Throwable cause);
+
+  /** Returns true to use up an interrupt that came between two turns, and false to keep it. */
+  protected abstract boolean onInterrupt();
+
+  /** Returns null before the first turn and after the last. */
+  public final @Nullable Thread thread() {
+    return thread;
+  }
+
+  /** Called by the holder. Returns false, leaving it the baton, if no thread can be had. */
+  final boolean receiveBaton() {
+    Thread parked = thread;
+    if (parked != null) {
+      hasBaton = true;
+      LockSupport.unpark(parked);
+      return true;
+    }
+    try {
+      Thread fresh = scheduler.newThread(this, classLoader);
+      thread = fresh;
+      fresh.start();
+      return true;
+    } catch (Throwable cannotStart) {
+      thread = null;
+      scheduler.baton.append(new Call(Place.CALLBACK_THREAD, () -> failToStart(cannotStart)));
+      return false;
+    }
+  }
+
+  @Override
+  public final void run() {
+    scheduler.baton.take(this, Place.LOOP_THREAD);
+    try {
+      work();
+    } finally {
+      leave();
+    }
+  }
+
+  /** Works on the current thread, as the first step of a loop that nobody else knows of yet. */
+  protected final void runHere() {
+    thread = Thread.currentThread();
+    scheduler.baton.takeFirst(this);
+    run();
+  }
+
+  private void leave() {
+    thread = null;
+    scheduler.baton.take(null, Place.LOOP_THREAD);
+    scheduler.baton.pass(null);
+  }
+
+  /** Gives the baton up, and returns when a step has brought it back. */
+  protected final void awaitTurn() {
+    if (!scheduler.baton.pass(this)) {
+      if (!hasBaton) {
+        park();
+      }
+      takeBaton();
+    }
+  }
+
+  private void takeBaton() {
+    boolean interrupted = false;
+    while (!hasBaton) {
+      if (Thread.interrupted()) {
+        interrupted |= !onInterrupt();
+      } else {
+        park();
+      }
+    }
+    hasBaton = false;
+    scheduler.baton.take(this, Place.LOOP_THREAD);
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** May return at any time. */
+  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
+  private void park() {
+    try {
+      LockSupport.park();
+    } catch (StackOverflowError cannotUnmount) {
+      // Unmounting a virtual thread takes stack in proportion to its depth, which no headroom can
+      // cover. The baton is gone, so wait on the carrier, as a monitor's wait does in this case.
+      synchronized (this) {
+        try {
+          wait(1);
+        } catch (InterruptedException interrupt) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+  }
+}

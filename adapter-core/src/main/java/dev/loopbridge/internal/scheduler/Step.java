@@ -1,0 +1,19 @@
+package dev.loopbridge.internal.scheduler;
+
+import org.jspecify.annotations.Nullable;
+
+/** An entry of a loop's ready queue. It is in at most one queue at a time. */
+public abstract class Step {
+  // The inbox's link, then the ready queue's.
+  @Nullable
+  Step next;
+
+  /** Returns who gets the baton at this step, or null if the holder is to run it. */
+  protected @Nullable Seat seat() {
+    return null;
+  }
+
+  protected abstract Place place();
+
+  protected abstract void run();
+}

@@ -1,0 +1,86 @@
+package dev.loopbridge.internal.scheduler;
+
+import io.micrometer.context.ContextRegistry;
+import io.micrometer.context.ContextSnapshot;
+import io.micrometer.context.ContextSnapshotFactory;
+import io.micrometer.context.ThreadLocalAccessor;
+import java.util.concurrent.Callable;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Moves the ThreadLocals that are registered with Micrometer's context-propagation between threads
+ * and contexts. Without that library, or with none registered, it does nothing.
+ *
+ * <p>Wherever it sets them, it clears those that have no value, and restores them all afterwards.
+ */
+public final class ThreadLocals {
+  private static final boolean AVAILABLE = findMicrometer();
+
+  private ThreadLocals() {}
+
+  public static boolean inUse() {
+    return AVAILABLE && !Micrometer.REGISTRY.getThreadLocalAccessors().isEmpty();
+  }
+
+  /** Returns {@code body}, made to run with the values that the current thread has now. */
+  public static <T extends @Nullable Object> Callable<T> carry(Callable<T> body) {
+    return inUse() ? Micrometer.SNAPSHOTS.captureAll().wrap(body) : body;
+  }
+
+  /** Returns {@code body}, made to run with the values in {@code context}. */
+  public static <T extends @Nullable Object> Callable<T> setFrom(Object context, Callable<T> body) {
+    return inUse() ? Micrometer.setFrom(context, body) : body;
+  }
+
+  /** Runs {@code action} with none of them set. */
+  public static void runWithout(Runnable action) {
+    if (inUse()) {
+      Micrometer.NONE.wrap(action).run();
+    } else {
+      action.run();
+    }
+  }
+
+  /** Shows {@code visitor} the key of each and its value on this thread, null if it has none. */
+  public static void forEach(BiConsumer<Object, @Nullable Object> visitor) {
+    if (inUse()) {
+      Micrometer.forEach(visitor);
+    }
+  }
+
+  private static boolean findMicrometer() {
+    try {
+      Class<?> found = Class.forName(
+          "io.micrometer.context.ContextSnapshotFactory",
+          false,
+          ThreadLocals.class.getClassLoader());
+      // It may be on the class path while this library is on the module path.
+      ThreadLocals.class.getModule().addReads(found.getModule());
+      return true;
+    } catch (ClassNotFoundException absent) {
+      return false;
+    }
+  }
+
+  private static final class Micrometer {
+    static final ContextRegistry REGISTRY = ContextRegistry.getInstance();
+    static final ContextSnapshotFactory SNAPSHOTS =
+        ContextSnapshotFactory.builder().clearMissing(true).build();
+    static final ContextSnapshot NONE = SNAPSHOTS.captureFrom();
+
+    static <T extends @Nullable Object> Callable<T> setFrom(Object context, Callable<T> body) {
+      return () -> {
+        try (ContextSnapshot.Scope scope = SNAPSHOTS.setThreadLocalsFrom(context)) {
+          return body.call();
+        }
+      };
+    }
+
+    static void forEach(BiConsumer<Object, @Nullable Object> visitor) {
+      for (ThreadLocalAccessor<?> accessor : REGISTRY.getThreadLocalAccessors()) {
+        visitor.accept(accessor.key(), accessor.getValue());
+      }
+    }
+  }
+}

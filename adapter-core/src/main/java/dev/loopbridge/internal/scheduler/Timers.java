@@ -1,0 +1,100 @@
+package dev.loopbridge.internal.scheduler;
+
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop's timers. A busy loop looks at them at each turn; an idle one leaves a single alarm with
+ * its clock. Baton holder only.
+ */
+final class Timers {
+  private final Scheduler scheduler;
+  private final TreeSet<Call> waiting = new TreeSet<>();
+  private long serial;
+  private long earliest = Long.MAX_VALUE;
+  private @Nullable Alarm alarm;
+
+  Timers(Scheduler scheduler) {
+    this.scheduler = scheduler;
+  }
+
+  void add(Call timer) {
+    if (!timer.isCancelled() && !scheduler.baton.isStopped()) {
+      timer.serial = ++serial;
+      waiting.add(timer);
+      earliest = Math.min(earliest, timer.deadline);
+    }
+  }
+
+  void remove(Call timer) {
+    if (waiting.remove(timer) && timer.deadline == earliest) {
+      findEarliest();
+    }
+  }
+
+  void clear() {
+    waiting.clear();
+    findEarliest();
+  }
+
+  /** Moves the timers that are due to the ready queue. */
+  void releaseDue() {
+    if (waiting.isEmpty()) {
+      return;
+    }
+    for (long now = scheduler.clock.now(); !waiting.isEmpty() && earliest <= now; findEarliest()) {
+      scheduler.baton.append(waiting.pollFirst());
+    }
+  }
+
+  /** For the watchdog, which can do with a stale answer. */
+  boolean isOverdue() {
+    return earliest < scheduler.clock.now();
+  }
+
+  /** Moves a jumping clock to the next timer, and returns whether it did. */
+  boolean jump() {
+    return !waiting.isEmpty() && scheduler.clock.jumpTo(earliest);
+  }
+
+  /** Leaves an alarm that rings no later than the next timer, and none if there is no timer. */
+  void setAlarm() {
+    if (alarm != null && (waiting.isEmpty() || alarm.deadline > earliest)) {
+      alarm.callOff.run();
+      alarm = null;
+    }
+    if (alarm == null && !waiting.isEmpty()) {
+      try {
+        alarm = new Alarm();
+      } catch (Throwable refused) { // As by a test's scheduler, once the test is over.
+        boolean missed = !waiting.stream().allMatch(timer -> timer.isCheck);
+        clear();
+        if (missed) {
+          scheduler.onStepFailed(refused);
+        }
+      }
+    }
+  }
+
+  private void findEarliest() {
+    earliest = waiting.isEmpty() ? Long.MAX_VALUE : waiting.first().deadline;
+  }
+
+  /** Only wakes the loop: the turn that this starts finds what is due. */
+  private final class Alarm extends Step {
+    final long deadline = earliest;
+    final Runnable callOff = scheduler.clock.setAlarm(deadline, () -> scheduler.submit(this));
+
+    @Override
+    protected Place place() {
+      return Place.ANYWHERE;
+    }
+
+    @Override
+    protected void run() {
+      if (alarm == this) {
+        alarm = null;
+      }
+    }
+  }
+}

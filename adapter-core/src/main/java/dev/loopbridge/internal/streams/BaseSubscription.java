@@ -1,0 +1,180 @@
+package dev.loopbridge.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.internal.scheduler.Headroom;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
+
+/**
+ * Our side of a subscription: counts demand, and settles the race between the last signal and a
+ * cancel. A last value is held until there is demand; completion and errors need none.
+ */
+abstract class BaseSubscription<T> implements Subscription {
+  private enum State {
+    OPEN,
+    HOLDING,
+    CLOSED
+  }
+
+  @SuppressWarnings("rawtypes")
+  private static final AtomicReferenceFieldUpdater<BaseSubscription, State> STATE =
+      AtomicReferenceFieldUpdater.newUpdater(BaseSubscription.class, State.class, "state");
+
+  @SuppressWarnings("rawtypes")
+  private static final AtomicLongFieldUpdater<BaseSubscription> REQUESTED =
+      AtomicLongFieldUpdater.newUpdater(BaseSubscription.class, "requested");
+
+  final Subscriber<? super T> subscriber;
+  final Host host;
+
+  // Whoever moves the state to CLOSED sends the last signal, if any, and has the held value.
+  private volatile State state = State.OPEN;
+  private @Nullable T held;
+  /** All demand so far, saturating. */
+  private volatile long requested;
+  /** A misdeed of the subscriber, which becomes the last signal. */
+  private volatile @Nullable Throwable fault;
+
+  BaseSubscription(Subscriber<? super T> subscriber, Host host) {
+    this.subscriber = subscriber;
+    this.host = host;
+  }
+
+  /** Starts the work, which must lead to {@link #finish}. May follow {@link #stop}. */
+  abstract void start();
+
+  /** Stops the work without waiting. It must still lead to {@link #finish}, if there is a fault. */
+  abstract void stop();
+
+  abstract void discard(T item);
+
+  void onDemand() {}
+
+  /** Called just before the subscriber is told what was passed to {@link #finish}. */
+  void onDelivery() {}
+
+  final void open() {
+    Headroom.ensure();
+    subscriber.onSubscribe(this);
+    if (isOpen()) {
+      start(); // Only now, so that no signal overlaps onSubscribe (§1.3).
+    }
+  }
+
+  final boolean isOpen() {
+    return state == State.OPEN;
+  }
+
+  final long requested() {
+    return requested;
+  }
+
+  @Override
+  public final void request(long n) {
+    Headroom.ensure();
+    if (n <= 0) {
+      fault(new IllegalArgumentException("§3.9: a request must be positive, but was " + n + "."));
+      return;
+    }
+    REQUESTED.accumulateAndGet(
+        this, n, (sum, more) -> sum + more < 0 ? Long.MAX_VALUE : sum + more);
+    if (state == State.HOLDING) {
+      releaseHeld();
+    } else {
+      onDemand();
+    }
+  }
+
+  @Override
+  public final void cancel() {
+    Headroom.ensure();
+    State before = STATE.getAndSet(this, State.CLOSED);
+    if (before == State.OPEN) {
+      stop();
+    } else if (before == State.HOLDING) {
+      discard(requireNonNull(held));
+    }
+  }
+
+  /** Stops the work, and then signals {@code error}, so that nobody downstream hangs. */
+  final void fault(Throwable error) {
+    if (fault == null) {
+      fault = error;
+    }
+    if (state == State.HOLDING) {
+      releaseHeld();
+    } else if (isOpen()) {
+      stop();
+    }
+  }
+
+  /**
+   * Sends the last signal: {@code error}, or else {@code value} if any and completion. Returns false
+   * if that stays the caller's to deal with.
+   */
+  final boolean finish(@Nullable T value, @Nullable Throwable error) {
+    Throwable misdeed = fault;
+    if (misdeed == null && value != null && requested == 0) {
+      held = value;
+      if (!STATE.compareAndSet(this, State.OPEN, State.HOLDING)) {
+        return false;
+      }
+      if (requested > 0 || fault != null) {
+        releaseHeld();
+      }
+      return true;
+    }
+    if (!STATE.compareAndSet(this, State.OPEN, State.CLOSED)) {
+      return false;
+    }
+    if (misdeed != null) {
+      signal(null, misdeed);
+      return false;
+    }
+    onDelivery();
+    signal(value, error);
+    return true;
+  }
+
+  private void releaseHeld() {
+    if (STATE.compareAndSet(this, State.HOLDING, State.CLOSED)) {
+      T value = requireNonNull(held);
+      Throwable misdeed = fault;
+      if (misdeed != null) {
+        discard(value);
+      } else {
+        onDelivery();
+      }
+      signal(misdeed == null ? value : null, misdeed);
+    }
+  }
+
+  private void signal(@Nullable T value, @Nullable Throwable error) {
+    Throwable failure = error;
+    if (value != null) {
+      try {
+        subscriber.onNext(value);
+      } catch (Throwable thrown) {
+        failure = thrown;
+      }
+    }
+    try {
+      if (failure == null) {
+        subscriber.onComplete();
+      } else {
+        subscriber.onError(Internals.outward(failure));
+      }
+    } catch (Throwable thrown) {
+      report(thrown);
+    }
+  }
+
+  /** Takes an error that the subscriber cannot. */
+  void report(Throwable error) {
+    host.droppedErrors().accept(error);
+  }
+}

@@ -1,0 +1,113 @@
+package dev.loopbridge.internal.streams;
+
+import dev.loopbridge.CancelledError;
+import dev.loopbridge.EventLoop;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.Handover;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.NestedBuilder;
+import dev.loopbridge.internal.task.Scope;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.UnreadOutcomes;
+import java.util.concurrent.RejectedExecutionException;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscriber;
+
+/** A subscription that runs a body, and sends its last signal when all the body's work has ended. */
+abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.Listener {
+  final TaskState<@Nullable Void> task;
+  final Scope scope;
+  final @Nullable Environment environment;
+
+  // The subscribing thread writes it, and then looks for a cancel that has missed it.
+  private volatile @Nullable NestedBuilder nested;
+  // Baton holder only. Kept here because a cancel may still overrule the body's return.
+  private @Nullable T result;
+
+  BodySubscription(Subscriber<? super T> subscriber, Host host, UnreadOutcomes unread) {
+    super(subscriber, host);
+    environment = host.environment();
+    task = new TaskState<>(unread, null, environment, Handover.hooked(host.withThreadLocals(() -> {
+      result = runBody();
+      return Unchecked.cast(null);
+    })));
+    scope = new Scope(task, this);
+  }
+
+  /** Returns the outcomes of one subscription: on {@code shared}, or else with a loop of its own. */
+  static UnreadOutcomes unreadFor(@Nullable EventLoop shared, Host host) {
+    if (shared != null) {
+      return new UnreadOutcomes(Internals.loopOf(shared), host.droppedErrors());
+    }
+    SourceSubscriber<?> awaiter = host.awaiter();
+    Clock clock = awaiter != null ? awaiter.task.loop.clock : host.clock();
+    return Internals.newLoop(clock, host.droppedErrors()).unread;
+  }
+
+  /** Returns the last value, if there is one. */
+  abstract @Nullable T runBody() throws Exception;
+
+  @Override
+  void start() {
+    SourceSubscriber<?> awaiter = host.awaiter();
+    NestedBuilder entered = awaiter == null ? null : awaiter.enterBuilder();
+    nested = entered;
+    if (entered != null && !isOpen()) {
+      entered.onCancel();
+    }
+    try {
+      scope.start(null);
+    } catch (RejectedExecutionException closed) {
+      onEnd(closed);
+      return;
+    }
+    task.loop.awaitInStep(task.unread() != task.loop.unread);
+  }
+
+  @Override
+  void stop() {
+    NestedBuilder entered = nested;
+    if (entered != null) {
+      entered.onCancel();
+    }
+    scope.cancel();
+  }
+
+  @Override
+  public void onEnd(@Nullable Throwable error) {
+    T value = result;
+    result = null;
+    try {
+      if (error == null) {
+        if (!finish(value, null) && value != null) {
+          discard(value);
+        }
+        return;
+      }
+      if (value != null) {
+        discard(value);
+      }
+      Throwable signal = error instanceof CancelledError ? error : host.asSignal(error);
+      if (!finish(null, signal) && !(error instanceof CancelledError)) {
+        report(signal);
+      }
+    } finally {
+      NestedBuilder entered = nested;
+      if (entered != null) {
+        task.unread().afterReports(entered::onEnd);
+      }
+    }
+  }
+
+  @Override
+  final void discard(T item) {
+    Discards.discard(environment, item);
+  }
+
+  @Override
+  final void report(Throwable error) {
+    task.unread().report(error);
+  }
+}

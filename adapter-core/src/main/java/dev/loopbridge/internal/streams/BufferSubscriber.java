@@ -1,0 +1,240 @@
+package dev.loopbridge.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.AsyncIterator;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.AwaitSite;
+import dev.loopbridge.internal.task.Cursor;
+import dev.loopbridge.internal.task.NestedBuilder;
+import dev.loopbridge.internal.task.Source;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
+import java.util.ArrayDeque;
+import java.util.concurrent.atomic.AtomicLongFieldUpdater;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+
+/**
+ * Buffers a source for an iterator. Items from other threads collect under a monitor and cross to
+ * the reader a batch at a time; those that come during the reader's own request need no lock.
+ */
+final class BufferSubscriber<T> extends SourceSubscriber<T> {
+  @SuppressWarnings("rawtypes")
+  private static final AtomicLongFieldUpdater<BufferSubscriber> TAKEN =
+      AtomicLongFieldUpdater.newUpdater(BufferSubscriber.class, "taken");
+
+  private final Demand demand;
+  private final @Nullable Consumer<? super T> onDiscard;
+  private final Items items;
+  private final WaitQueue readers = new WaitQueue("the next item of a source");
+
+  // Baton holder only.
+  private ArrayDeque<T> ready = new ArrayDeque<>();
+  private long replenished;
+  // The baton holder writes; signals read.
+  private volatile long taken;
+  // Signals only.
+  private long received;
+
+  @GuardedBy("readers")
+  private ArrayDeque<T> arrived = new ArrayDeque<>();
+
+  @GuardedBy("readers")
+  private boolean ended;
+
+  @GuardedBy("readers")
+  private boolean released;
+
+  @GuardedBy("readers")
+  private @Nullable Throwable error;
+
+  // Written under that monitor: whether arrived has items, which later ones must not overtake.
+  private volatile boolean backlog;
+
+  private BufferSubscriber(
+      TaskState<?> task,
+      Connector connector,
+      Demand demand,
+      @Nullable Consumer<? super T> onDiscard) {
+    super(task, connector);
+    this.demand = demand;
+    this.onDiscard = onDiscard;
+    this.items = new Items();
+  }
+
+  static <T> AsyncIterator<T> open(
+      TaskState<?> task,
+      Connector connector,
+      Publisher<? extends T> source,
+      Demand demand,
+      @Nullable Consumer<? super T> onDiscard) {
+    task.suspension.checkpointWithoutYield();
+    BufferSubscriber<T> subscriber = new BufferSubscriber<>(task, connector, demand, onDiscard);
+    subscriber.items.open();
+    if (task.cancellation.isPending()) { // An owner that cancels from here on finds the source.
+      subscriber.items.close();
+      task.throwIfCancelled();
+    }
+    subscriber.connect(source);
+    return subscriber.items;
+  }
+
+  @Override
+  NestedBuilder.Site site() {
+    return items.site();
+  }
+
+  @Override
+  long firstRequest() {
+    return demand.overflow() == null ? demand.prefetch() : Long.MAX_VALUE;
+  }
+
+  @Override
+  public @Nullable Consumer<? super T> onDiscard() {
+    return onDiscard;
+  }
+
+  @Override
+  void accept(T item) {
+    Supplier<Throwable> overflow = demand.overflow();
+    if (overflow != null && ++received - taken > demand.prefetch()) {
+      discard(item);
+      stop(overflow.get());
+    } else if (isPulling() && !backlog) {
+      ready.add(item);
+    } else if (post(item)) {
+      readers.wake();
+    } else {
+      discard(item);
+    }
+  }
+
+  private boolean post(T item) {
+    synchronized (readers) {
+      if (!released) {
+        arrived.add(item);
+        if (!backlog) {
+          backlog = true;
+          readers.grantAll();
+        }
+      }
+      return !released;
+    }
+  }
+
+  @Override
+  void end(@Nullable Throwable failure) {
+    boolean late;
+    synchronized (readers) {
+      late = released || ended;
+      if (!late) {
+        ended = true;
+        error = failure;
+        readers.grantAll();
+      }
+    }
+    readers.wake();
+    if (late && failure != null) {
+      Log.afterCancel(failure);
+    }
+  }
+
+  /** The reader's side. */
+  private final class Items extends Cursor<T> implements AsyncIterator<T> {
+    // Ask again after three quarters, so that an asynchronous source need not run dry.
+    private final long batch =
+        demand.overflow() == null ? demand.prefetch() - (demand.prefetch() >> 2) : Long.MAX_VALUE;
+
+    private Items() {
+      super(task);
+    }
+
+    @Override
+    protected boolean fetch(TaskState<?> reader) {
+      reader.suspension.checkpoint();
+      do {
+        long owed = taken - replenished;
+        if (owed >= batch) {
+          replenished += owed;
+          pull(reader, owed);
+          readers.wakeAll();
+        }
+        if (!ready.isEmpty()) {
+          return true;
+        }
+      } while (isOpen() && refill(reader));
+      return false;
+    }
+
+    /** Takes what has arrived, or waits for a change. Returns false at the end. */
+    private boolean refill(TaskState<?> reader) {
+      WaitQueue.Waiter waiter = null;
+      Throwable failure;
+      synchronized (readers) {
+        if (backlog) {
+          ArrayDeque<T> empty = ready;
+          ready = arrived;
+          arrived = empty;
+          backlog = false;
+          return true;
+        }
+        failure = error;
+        error = null;
+        if (ended && failure == null) {
+          return false;
+        }
+        if (!ended) {
+          Headroom.ensure();
+          waiter = readers.add(reader);
+        }
+      }
+      if (waiter != null) {
+        waiter.await();
+        return true;
+      }
+      close();
+      throw Unchecked.rethrow(AwaitSite.addTo(requireNonNull(failure)));
+    }
+
+    @Override
+    protected @Nullable T poll() {
+      T item = ready.poll();
+      if (item != null) {
+        TAKEN.lazySet(BufferSubscriber.this, taken + 1);
+      }
+      return item;
+    }
+
+    @Override
+    protected Source source() {
+      return BufferSubscriber.this;
+    }
+
+    @Override
+    protected void release() {
+      Throwable unread;
+      synchronized (readers) {
+        released = true;
+        ready.addAll(arrived);
+        arrived.clear();
+        unread = error;
+        error = null;
+      }
+      while (!ready.isEmpty()) {
+        discard(ready.remove());
+      }
+      if (unread != null && task.cancellation.isByOwner()) {
+        Log.afterCancel(unread); // An aborted upload fails its body just before it cancels.
+      } else if (unread != null) {
+        report(unread);
+      }
+      readers.wakeAll();
+    }
+  }
+}

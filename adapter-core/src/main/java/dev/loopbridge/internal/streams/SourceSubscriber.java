@@ -1,0 +1,299 @@
+package dev.loopbridge.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.NestedBuilder;
+import dev.loopbridge.internal.task.Source;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.TaskThread;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
+
+/**
+ * Our subscriber to a source. Any thread may cancel it without waiting, yet calls of {@code request}
+ * and {@code cancel} never overlap (§2.7) unless the source's library allows that: whoever finds
+ * another call under way leaves a note, and that caller acts on it.
+ */
+public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
+  final TaskState<?> task;
+  final Connector connector;
+  private final @Nullable Environment environment;
+
+  // Written by onSubscribe, which then reads cancelled. A cancel does it the other way round.
+  private volatile @Nullable Subscription upstream;
+  // Written under this monitor.
+  private volatile boolean cancelled;
+
+  /** Whether a call of {@code request} is under way, or the first is yet to come. */
+  @GuardedBy("this")
+  private boolean requesting = true;
+
+  @GuardedBy("this")
+  private long deferredRequest;
+
+  /** Whether somebody has undertaken to send the cancel. */
+  @GuardedBy("this")
+  private boolean cancelAssigned;
+
+  // A thread writes only itself here, and erases that, so it can tell without any ordering.
+  private @Nullable Thread requester;
+  // The baton holder writes, and likewise.
+  private @Nullable Thread puller;
+
+  // Written by signals, which are serial (§1.3). Others read it only to skip a needless call.
+  private boolean terminated;
+  private volatile boolean stoppedItself;
+
+  SourceSubscriber(TaskState<?> task, Connector connector) {
+    this.task = task;
+    this.connector = connector;
+    this.environment = task.environment();
+  }
+
+  abstract long firstRequest();
+
+  /** Takes an item, which it must deliver or discard. */
+  abstract void accept(T item);
+
+  /** Takes the last signal: completion, if {@code error} is null. */
+  abstract void end(@Nullable Throwable error);
+
+  /** Returns where in the task's tree a builder belongs that this is subscribed to. */
+  abstract NestedBuilder.Site site();
+
+  /** Called just before the task itself first requests, which may take for ever. */
+  void beforeFirstPull() {}
+
+  /** Returns the user's own hook, which replaces the Context's. */
+  public @Nullable Consumer<? super T> onDiscard() {
+    return null;
+  }
+
+  public final @Nullable Environment environment() {
+    return environment;
+  }
+
+  /** Returns the subscriber for which this thread's task is calling a source just now, if any. */
+  public static @Nullable SourceSubscriber<?> pullingOnThisThread() {
+    TaskState<?> current = CurrentTask.orNull();
+    return current == null ? null : (SourceSubscriber<?>) current.thread().subscribing();
+  }
+
+  final @Nullable NestedBuilder enterBuilder() {
+    return NestedBuilder.enter(task.loop, site());
+  }
+
+  /** Subscribes, on the thread of the task. */
+  final void connect(Publisher<? extends T> source) {
+    TaskThread thread = beginPull(task);
+    try {
+      connector.connect(source, this);
+    } catch (Throwable thrown) {
+      onThrown(thrown);
+    } finally {
+      endPull(thread);
+    }
+  }
+
+  /** Requests, on the thread of {@code reader}. */
+  final void pull(TaskState<?> reader, long n) {
+    synchronized (this) {
+      if (requesting || cancelled) {
+        deferredRequest += n;
+        return;
+      }
+      requesting = true;
+    }
+    TaskThread thread = beginPull(reader);
+    try {
+      request(n);
+    } finally {
+      endPull(thread);
+    }
+  }
+
+  private TaskThread beginPull(TaskState<?> caller) {
+    TaskThread thread = caller.thread();
+    thread.stepOutside();
+    thread.setSubscribing(this);
+    puller = Thread.currentThread();
+    return thread;
+  }
+
+  private void endPull(TaskThread thread) {
+    puller = null;
+    thread.setSubscribing(null);
+    thread.stepInside();
+  }
+
+  /** Returns whether this signal comes from inside a task's own call, and so with the baton. */
+  final boolean isPulling() {
+    return puller == Thread.currentThread();
+  }
+
+  private void request(long first) {
+    long n = first;
+    do {
+      if (!cancelled) {
+        requester = Thread.currentThread();
+        try {
+          requireNonNull(upstream).request(n);
+        } catch (Throwable thrown) {
+          onThrown(thrown);
+        }
+        requester = null;
+      }
+      if (terminated) {
+        return;
+      }
+      n = takeDeferredRequest();
+    } while (n > 0);
+    if (cancelled) {
+      cancel();
+    }
+  }
+
+  private synchronized long takeDeferredRequest() {
+    long n = cancelled ? 0 : deferredRequest;
+    deferredRequest = 0;
+    requesting = n > 0;
+    return n;
+  }
+
+  @Override
+  public final synchronized boolean silence() {
+    cancelled = true;
+    Subscription subscription = upstream;
+    boolean ours = !cancelAssigned
+        && subscription != null
+        && (!requesting
+            || requester == Thread.currentThread()
+            || connector.allowsCancelAtAnyTime(subscription));
+    cancelAssigned |= ours;
+    return ours;
+  }
+
+  @Override
+  public final void sendCancel() {
+    if (terminated) {
+      return;
+    }
+    try {
+      CurrentTask.runOutside(requireNonNull(upstream)::cancel);
+    } catch (Throwable thrown) {
+      report(thrown);
+    }
+  }
+
+  /** Cancels the source, and ends as if it had signalled {@code error} or completion. */
+  final void stop(@Nullable Throwable error) {
+    stoppedItself = true;
+    cancel();
+    end(error);
+  }
+
+  /** Returns whether the source was cancelled from outside, so that no last signal will come. */
+  public final boolean isCutOff() {
+    return cancelled && !stoppedItself;
+  }
+
+  /** Sources do throw fatal errors, such as a LinkageError, instead of signalling them. */
+  private void onThrown(Throwable thrown) {
+    if (cancelled) {
+      Log.afterCancel(thrown);
+    } else if (terminated) {
+      report(thrown);
+    } else {
+      stop(thrown);
+    }
+  }
+
+  @Override
+  public final void onSubscribe(Subscription subscription) {
+    requireNonNull(subscription, "§2.13: subscription");
+    if (upstream != null) {
+      subscription.cancel(); // §2.5
+      return;
+    }
+    boolean pulling = checkHeadroomUnlessPulling();
+    upstream = subscription;
+    if (pulling) {
+      beforeFirstPull();
+    }
+    request(firstRequest());
+  }
+
+  @Override
+  public final void onNext(T item) {
+    requireNonNull(item, "§2.13: item");
+    checkHeadroomUnlessPulling();
+    if (!cancelled && !terminated) {
+      accept(item);
+      return;
+    }
+    if (cancelled && requester == Thread.currentThread()) {
+      cancel(); // The request that is under way may never return by itself.
+    }
+    discard(item);
+  }
+
+  @Override
+  public final void onError(Throwable error) {
+    requireNonNull(error, "§2.13: error");
+    checkHeadroomUnlessPulling();
+    boolean again = terminated;
+    terminated = true;
+    if (cancelled) {
+      Log.afterCancel(error);
+    } else if (again) {
+      report(error);
+    } else {
+      end(error);
+    }
+  }
+
+  @Override
+  public final void onComplete() {
+    checkHeadroomUnlessPulling();
+    boolean again = terminated;
+    terminated = true;
+    if (!cancelled && !again) {
+      end(null);
+    }
+  }
+
+  /** A signal from elsewhere may have to wake the loop. Returns {@link #isPulling}. */
+  private boolean checkHeadroomUnlessPulling() {
+    boolean pulling = isPulling();
+    if (!pulling) {
+      Headroom.ensure();
+    }
+    return pulling;
+  }
+
+  final void discard(@Nullable T item) {
+    Consumer<? super T> given = onDiscard();
+    if (item == null || given == null) {
+      Discards.discard(environment, item);
+      return;
+    }
+    try {
+      CurrentTask.runOutside(() -> given.accept(item));
+    } catch (Throwable thrown) {
+      report(thrown);
+    }
+  }
+
+  public final void report(Throwable error) {
+    task.unread().report(error);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.loopbridge.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.AsyncFunction;
+import dev.loopbridge.Coroutine;
+import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.task.Block;
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.UnreadOutcomes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+
+/** One call of {@code using}: a resource is released once, however and whenever it arrives. */
+final class Using<R> {
+  private final TaskState<?> task;
+  private final Connector connector;
+  private final Function<R, ? extends Publisher<?>> release;
+  private final @Nullable Environment environment;
+
+  /** Resources that the await of {@code acquire} has dropped, while the task can still see to them. */
+  @GuardedBy("this")
+  private @Nullable List<R> dropped = new ArrayList<>(0);
+
+  Using(TaskState<?> task, Connector connector, Function<R, ? extends Publisher<?>> release) {
+    this.task = task;
+    this.connector = connector;
+    this.release = requireNonNull(release, "release");
+    this.environment = task.environment();
+  }
+
+  <T extends @Nullable Object> T run(Publisher<R> acquire, AsyncFunction<R, T> use)
+      throws Exception {
+    R resource = acquire(acquire);
+    T value;
+    try {
+      value = use.apply(resource);
+    } catch (Throwable failure) {
+      releaseDespite(failure, resource);
+      throw failure;
+    }
+    try {
+      release(task, publisherOf(resource));
+    } catch (Throwable failure) {
+      Discards.discard(environment, value);
+      throw failure;
+    }
+    return value;
+  }
+
+  private R acquire(Publisher<R> acquire) {
+    R resource;
+    try {
+      resource = new ValueSubscriber<R>(task, connector, ValueSubscriber.Take.ONLY, this::onDropped)
+          .await(acquire);
+    } catch (Throwable failure) {
+      for (R lost : takeDropped()) {
+        releaseDespite(failure, lost);
+      }
+      throw failure;
+    }
+    if (resource == null) {
+      throw new NoSuchElementException("using() needs a resource, but acquire completed empty.");
+    }
+    return resource;
+  }
+
+  private synchronized List<R> takeDropped() {
+    List<R> taken = requireNonNull(dropped);
+    dropped = null;
+    return taken;
+  }
+
+  private void onDropped(R resource) {
+    synchronized (this) {
+      if (dropped != null) {
+        dropped.add(resource);
+        return;
+      }
+    }
+    releaseApart(resource);
+  }
+
+  /** The caller has gone on, and its loop may have closed, so this gets a loop of its own. */
+  private void releaseApart(R resource) {
+    UnreadOutcomes unread = Internals.newLoop(Clock.system(), task.unread()::report).unread;
+    Coroutine.OfVoid body = () -> release(CurrentTask.require("using()"), publisherOf(resource));
+    new TaskState<>(unread, "release", environment, body.asCoroutine()::await).startUnowned(null);
+  }
+
+  private void releaseDespite(Throwable failure, R resource) {
+    try {
+      release(task, publisherOf(resource));
+    } catch (Throwable also) {
+      if (also != failure) {
+        failure.addSuppressed(also);
+      }
+      if (also != failure && !Arrays.asList(failure.getSuppressed()).contains(also)) {
+        task.unread().report(also); // The failure was built with suppression turned off.
+      }
+    }
+  }
+
+  private Publisher<?> publisherOf(R resource) {
+    return requireNonNull(release.apply(resource), "The release function returned null.");
+  }
+
+  private void release(TaskState<?> releaser, Publisher<?> work) throws Exception {
+    Block.uncancellable(
+        releaser,
+        () -> new ValueSubscriber<Object>(releaser, connector, ValueSubscriber.Take.LAST, any -> {})
+            .await(work));
+  }
+}

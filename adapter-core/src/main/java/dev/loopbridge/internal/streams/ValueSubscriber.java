@@ -1,0 +1,331 @@
+package dev.loopbridge.internal.streams;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.Block;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Job;
+import dev.loopbridge.internal.task.NestedBuilder;
+import dev.loopbridge.internal.task.TaskState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+
+/**
+ * Makes one result of a source. A source that completes during {@code subscribe} costs no lock and
+ * no future; any other decides a future, which a task awaits or {@code toFuture} shows.
+ */
+final class ValueSubscriber<T> extends SourceSubscriber<T> {
+  enum Take {
+    /** Asks for a second item too, so as to notice it. */
+    ONLY(2),
+    FIRST(1),
+    // These two hold nothing back, so a source that cannot be slowed loses nothing.
+    LAST(Long.MAX_VALUE),
+    ALL(Long.MAX_VALUE);
+
+    private final long request;
+
+    Take(long request) {
+      this.request = request;
+    }
+  }
+
+  private final Take take;
+  private final @Nullable Consumer<? super T> onDiscard;
+  private final @Nullable Block block;
+
+  // Under this monitor, except in signals that come while the task is subscribing: until it has,
+  // nothing but other signals looks at these.
+  private @Nullable T item;
+  private @Nullable List<T> items;
+  private @Nullable Throwable error;
+  private boolean ended;
+  private @Nullable FutureState<@Nullable T> result;
+
+  // The task writes these before it subscribes.
+  private boolean direct;
+  private @Nullable Job<?> job;
+  // The task's alone.
+  private boolean attached;
+  private boolean completedInSubscribe;
+
+  ValueSubscriber(
+      TaskState<?> task, Connector connector, Take take, @Nullable Consumer<? super T> onDiscard) {
+    super(task, connector);
+    this.take = take;
+    this.onDiscard = onDiscard;
+    this.block = task.block();
+  }
+
+  /** Returns the item, or null if there is none. */
+  @Nullable
+  T await(Publisher<? extends T> source) {
+    task.suspension.checkpoint();
+    direct = true;
+    try {
+      connect(source);
+      return completedInSubscribe ? readyItem() : awaitItem(source);
+    } finally {
+      if (attached) {
+        task.cancellation.detach();
+      }
+    }
+  }
+
+  /** For {@link Take#ALL}. */
+  List<T> awaitAll(Publisher<? extends T> source) {
+    List<T> all = new ArrayList<>();
+    items = all;
+    try {
+      await(source);
+      return all;
+    } catch (Throwable thrown) {
+      synchronized (this) {
+        ended = true;
+      }
+      all.forEach(this::discard);
+      throw thrown;
+    }
+  }
+
+  private @Nullable T readyItem() {
+    if (task.cancellation.isPending()) {
+      discard(item);
+      task.throwIfCancelled();
+    }
+    return item;
+  }
+
+  private @Nullable T awaitItem(Publisher<?> source) {
+    beforeFirstPull();
+    FutureState<@Nullable T> awaited = decide(new Awaited(source));
+    if (awaited.isDone() && task.cancellation.isPending()) {
+      awaited.dropUnread(task.unread());
+      task.throwIfCancelled();
+    }
+    return task.suspension.await(awaited);
+  }
+
+  /** Subscribes as work of the task's owner. */
+  FutureState<@Nullable T> startOwned(Publisher<? extends T> source) {
+    task.suspension.checkpointWithoutYield();
+    Owned<T> owned = new Owned<>(this, source);
+    job = owned;
+    owned.startUnder(task);
+    connect(source);
+    return decide(owned);
+  }
+
+  /** Subscribes so that only a cancel of the returned future cancels the source. */
+  FutureState<@Nullable T> startExempt(Publisher<? extends T> source) {
+    connect(source);
+    return decide(new Awaited(source));
+  }
+
+  /** Lets the task's owner find this. Not any sooner, so that a scalar source costs no fence. */
+  @Override
+  void beforeFirstPull() {
+    if (direct && !attached) {
+      attached = true;
+      task.cancellation.attach(this);
+    }
+  }
+
+  @Override
+  NestedBuilder.Site site() {
+    return job != null ? job.site() : task.site(block);
+  }
+
+  @Override
+  public @Nullable Consumer<? super T> onDiscard() {
+    return onDiscard;
+  }
+
+  @Override
+  long firstRequest() {
+    return take.request;
+  }
+
+  @Override
+  void accept(T next) {
+    boolean pulling = isPulling();
+    T surplus = pulling ? keep(next) : keepLocked(next);
+    discard(surplus);
+    if (take == Take.FIRST && surplus == null) {
+      stop(null);
+    } else if (take == Take.ONLY && surplus != null && !isCutOff()) {
+      stop(new IllegalArgumentException(
+          "The source emitted more than one item. Use awaitFirst, awaitLast or awaitList."));
+    } else if (pulling && take.request == Long.MAX_VALUE && task.suspension.checkpointInSource()) {
+      cancel(); // The source may be endless, and the await throws once it has returned.
+    }
+  }
+
+  private synchronized @Nullable T keepLocked(T next) {
+    return keep(next);
+  }
+
+  /** Returns the item, new or old, for which there is no room. */
+  private @Nullable T keep(T next) {
+    T earlier = item;
+    if (ended || (earlier != null && take != Take.LAST)) {
+      return next;
+    }
+    if (items != null) {
+      items.add(next);
+    } else {
+      item = next;
+    }
+    return earlier;
+  }
+
+  @Override
+  void end(@Nullable Throwable failure) {
+    if (isPulling() && failure == null && !ended) {
+      ended = true;
+      completedInSubscribe = true;
+      return;
+    }
+    boolean late;
+    T lost = null;
+    FutureState<@Nullable T> waiting;
+    synchronized (this) {
+      late = ended;
+      waiting = result;
+      if (!late) {
+        ended = true;
+        error = failure;
+        if (failure != null) {
+          lost = item; // A value that is followed by a failure, say of its commit, is void.
+          item = null;
+        }
+      }
+    }
+    discard(lost);
+    if (late) {
+      if (failure != null) {
+        Log.afterCancel(failure);
+      }
+      return;
+    }
+    if (waiting != null) {
+      settle(waiting);
+    }
+    if (connector.signalsInStep()) {
+      task.loop.awaitInStep(true);
+    }
+  }
+
+  /** Has the last signal decide {@code target}, now or when it comes. */
+  private FutureState<@Nullable T> decide(FutureState<@Nullable T> target) {
+    synchronized (this) {
+      if (!ended) {
+        result = target;
+        return target;
+      }
+    }
+    settle(target);
+    return target;
+  }
+
+  private void settle(FutureState<@Nullable T> target) {
+    T value = item;
+    item = null;
+    if (error != null) {
+      if (!target.fail(error)) {
+        report(error);
+      }
+    } else if (!target.offer(value)) {
+      discard(value);
+    }
+  }
+
+  private void onResultDone(FutureState<?> done) {
+    if (!done.isCancelled()) {
+      return;
+    }
+    cancel();
+    T lost;
+    synchronized (this) {
+      if (ended) {
+        return; // The last signal will find the future cancelled.
+      }
+      ended = true;
+      lost = item;
+      item = null;
+    }
+    discard(lost);
+  }
+
+  private final class Awaited extends FutureState<@Nullable T> {
+    private final Publisher<?> source;
+
+    Awaited(Publisher<?> source) {
+      super(task.loop, null);
+      this.source = source;
+    }
+
+    @Override
+    protected void onDone() {
+      onResultDone(this);
+    }
+
+    @Override
+    protected Runnable discardOf(Object value) {
+      return () -> discard(Unchecked.cast(value));
+    }
+
+    @Override
+    public boolean isFromPublisher() {
+      return true;
+    }
+
+    @Override
+    public String describe() {
+      return source.toString();
+    }
+  }
+
+  private static final class Owned<T> extends Job<@Nullable T> {
+    // Whoever decides this erases both, so that the future keeps only its outcome.
+    private volatile @Nullable ValueSubscriber<T> subscriber;
+    private @Nullable Publisher<?> source;
+
+    Owned(ValueSubscriber<T> subscriber, Publisher<?> source) {
+      super(subscriber.task.unread(), subscriber);
+      this.subscriber = subscriber;
+      this.source = source;
+    }
+
+    @Override
+    protected void onDone() {
+      requireNonNull(subscriber).onResultDone(this);
+      subscriber = null;
+      source = null;
+      super.onDone();
+    }
+
+    @Override
+    protected @Nullable Runnable discardOf(Object value) {
+      ValueSubscriber<T> live = subscriber;
+      return live == null ? null : Discards.of(live.environment(), value);
+    }
+
+    @Override
+    public boolean isFromPublisher() {
+      return true;
+    }
+
+    @Override
+    public String describe() {
+      return "toFuture(" + Objects.toString(source, "...") + ")";
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package dev.loopbridge.internal.streams;
+
+import dev.loopbridge.CancelledError;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Watcher;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Subscriber;
+
+/** Shows a future to one subscriber. It owns nothing, so it cancels and discards nothing. */
+final class ViewSubscription<T> extends BaseSubscription<T> {
+  private final FutureState<? extends @Nullable T> future;
+  // The subscribing thread writes the first; whoever ends the view writes the second.
+  private volatile @Nullable Watcher watcher;
+  private volatile boolean over;
+
+  ViewSubscription(
+      Subscriber<? super T> subscriber, Host host, FutureState<? extends @Nullable T> future) {
+    super(subscriber, host);
+    this.future = future;
+  }
+
+  @Override
+  void start() {
+    boolean done = future.isDone();
+    watcher = done
+        ? future.holdForView(future.loop, Place.ANYWHERE, () -> {})
+        : future.holdForView(future.loop, Place.CALLBACK_THREAD, this::show);
+    if (over) {
+      letGo();
+    } else if (done) {
+      show();
+    }
+  }
+
+  private void show() {
+    if (future.isSuccess()) {
+      finish(future.value(), null);
+    } else {
+      finish(null, future.error());
+    }
+  }
+
+  @Override
+  void onDelivery() {
+    future.markRead();
+    letGo();
+  }
+
+  @Override
+  void stop() {
+    letGo();
+    finish(null, new CancelledError()); // Only to bring out a fault.
+  }
+
+  private void letGo() {
+    over = true;
+    Watcher added = watcher;
+    if (added != null) {
+      added.remove();
+    }
+  }
+
+  /** The value stays unread, and so its owner's to discard. */
+  @Override
+  void discard(T item) {
+    letGo();
+  }
+}

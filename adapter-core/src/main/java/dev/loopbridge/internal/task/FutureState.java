@@ -1,0 +1,324 @@
+package dev.loopbridge.internal.task;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An outcome that is decided once, by any thread, and the watchers who wait for it. It stands
+ * behind every future, and every suspension is a wait for one.
+ *
+ * <p>Given {@link UnreadOutcomes}, it keeps there a failure, or a value that needs discarding, until
+ * somebody reads it. Without, it is private to the task that awaits it.
+ */
+public class FutureState<T extends @Nullable Object> {
+  private enum State {
+    PENDING,
+    SUCCEEDED,
+    FAILED,
+    CANCELLED
+  }
+
+  public final Loop loop;
+  private final @Nullable UnreadOutcomes unread;
+
+  // Written under the loop's lock. The state is written last, and publishes the two below it.
+  private volatile State state = State.PENDING;
+  private @Nullable Object result;
+  private @Nullable UnreadOutcome entry;
+
+  /** A circular list, oldest first; null once the outcome is decided. */
+  @GuardedBy("loop.lock")
+  private @Nullable Watcher watchers;
+
+  @GuardedBy("loop.lock")
+  private boolean orphan;
+
+  public FutureState(Loop loop, @Nullable UnreadOutcomes unread) {
+    this.loop = loop;
+    this.unread = unread;
+  }
+
+  /** For a future that is not private. */
+  public final UnreadOutcomes unread() {
+    return requireNonNull(unread);
+  }
+
+  final boolean isPrivate() {
+    return unread == null;
+  }
+
+  public final boolean isDone() {
+    return state != State.PENDING;
+  }
+
+  public final boolean isSuccess() {
+    return state == State.SUCCEEDED;
+  }
+
+  public final boolean isCancelled() {
+    return state == State.CANCELLED;
+  }
+
+  /** Returns whether this was cancelled, or failed because something that it awaited was. */
+  public final boolean endedInCancel() {
+    return isCancelled() || (state == State.FAILED && PublicTypes.get().isCancelledError(error()));
+  }
+
+  /** Returns the value of a success, without counting as reading it. */
+  public final T value() {
+    return Unchecked.cast(result);
+  }
+
+  /** Returns what a failed or cancelled future throws, without counting as reading it. */
+  public final Throwable error() {
+    return isCancelled() ? PublicTypes.get().newCancelledError() : Unchecked.cast(result);
+  }
+
+  /** Reads a done future: returns its value or throws its failure, checked or not. */
+  public final T get() {
+    markRead();
+    if (isSuccess()) {
+      return value();
+    }
+    Throwable error = error();
+    throw Unchecked.rethrow(isFromPublisher() && !isCancelled() ? AwaitSite.addTo(error) : error);
+  }
+
+  /** Notes that the outcome has reached somebody, and so is no longer the library's concern. */
+  public void markRead() {
+    UnreadOutcome open = entry;
+    if (open != null) {
+      open.markRead();
+    }
+  }
+
+  /** Sends a failure that nobody reads to the exception handler, instead of failing the owner. */
+  public final void excuse() {
+    UnreadOutcome open = entry;
+    if (open != null) {
+      open.excuse();
+    }
+  }
+
+  /**
+   * Notes that the one who was to read this has given up. A failure is then reported as soon as no
+   * task is left that might read it, even on a loop that is never closed.
+   */
+  @SuppressWarnings("GuardedBy")
+  public final void orphan() {
+    synchronized (loop.lock) {
+      orphan = true;
+      if (entry != null) {
+        entry.orphan();
+      }
+    }
+  }
+
+  /** Reports the failure, or discards the value, of a done future that nobody will ever read. */
+  public final void dropUnread(UnreadOutcomes reportTo) {
+    markRead();
+    if (isSuccess()) {
+      discardValue(value());
+    } else if (!endedInCancel()) {
+      reportTo.report(error());
+    }
+  }
+
+  /** Returns false, after discarding {@code value}, if this does not take it. */
+  public final boolean complete(@Nullable T value) {
+    boolean taken = offer(value);
+    if (!taken) {
+      discardValue(value);
+    }
+    return taken;
+  }
+
+  /** As {@link #complete}, but a value that is not taken stays the caller's. */
+  public final boolean offer(@Nullable T value) {
+    return settle(State.SUCCEEDED, value);
+  }
+
+  public final boolean fail(Throwable error) {
+    return settle(State.FAILED, error);
+  }
+
+  public final boolean cancel() {
+    return cancel(Cancel.PLAIN);
+  }
+
+  /** Returns whether the cancel was taken. A plain future is then done; a task only will be. */
+  public boolean cancel(Cancel cancel) {
+    return settleCancelled();
+  }
+
+  final boolean settleCancelled() {
+    return settle(State.CANCELLED, null);
+  }
+
+  private boolean settle(State outcome, @Nullable Object payload) {
+    Watcher first;
+    UnreadOutcome opened;
+    synchronized (loop.lock) {
+      if (isDone() || (outcome == State.SUCCEEDED && refusesValue())) {
+        return false;
+      }
+      first = watchers;
+      watchers = null;
+      result = payload;
+      opened = payload == null || !tracksOutcome() ? null : enter(outcome, payload, first);
+      entry = opened;
+      state = outcome;
+    }
+    try {
+      onDone();
+      if (opened != null && first == null) {
+        opened.unwatched(this);
+      }
+    } finally {
+      Watcher.fireAll(first);
+    }
+    return true;
+  }
+
+  @GuardedBy("loop.lock")
+  @SuppressWarnings("GuardedBy")
+  private @Nullable UnreadOutcome enter(State outcome, Object payload, @Nullable Watcher first) {
+    Throwable failure = outcome == State.FAILED ? (Throwable) payload : failureIfUnread(payload);
+    Runnable discard = failure == null ? discardOf(payload) : null;
+    if (failure == null ? discard == null : PublicTypes.get().isCancelledError(failure)) {
+      return null;
+    }
+    UnreadOutcome opened =
+        new UnreadOutcome(unread(), failure, discard, failure == null ? "" : describe());
+    account(opened);
+    if (orphan) {
+      opened.orphan();
+    }
+    for (Watcher watcher = first; watcher != null; watcher = watcher.followerUpTo(first)) {
+      watcher.countOn(opened);
+    }
+    opened.open();
+    return opened;
+  }
+
+  /** Runs {@code action} on a loop, in the turn after this is done. */
+  public final Watcher watch(Loop on, Place place, Runnable action) {
+    return add(new Watcher(on, place, action, Watcher.Hold.UNTIL_RUN, null));
+  }
+
+  /**
+   * Watches for a task that reads the outcome some turns after {@code action}. Until the watcher is
+   * removed, a failure does not count as unretrieved.
+   */
+  public final Watcher hold(TaskState<?> reader, Runnable action) {
+    return add(new Watcher(reader.loop, Place.ANYWHERE, action, Watcher.Hold.READER, reader));
+  }
+
+  /** As {@link #hold}, but if the reader's loop decides this, the action runs before all else. */
+  public final Watcher holdUrgently(TaskState<?> reader, Runnable action) {
+    return add(
+        new Watcher(reader.loop, Place.ANYWHERE, action, Watcher.Hold.URGENT_READER, reader));
+  }
+
+  /** As {@link #hold}, for a subscriber, which may have to wait for demand first. */
+  public final Watcher holdForView(Loop on, Place place, Runnable action) {
+    return add(new Watcher(on, place, action, Watcher.Hold.VIEW, null));
+  }
+
+  final Watcher add(Watcher watcher) {
+    watcher.aimAt(this);
+    synchronized (loop.lock) {
+      if (!isDone()) {
+        watchers = watcher.joinList(watchers);
+        return watcher;
+      }
+      if (entry != null) {
+        watcher.countOn(entry);
+      }
+    }
+    watcher.fire();
+    return watcher;
+  }
+
+  /** Takes {@code watcher} off the list, and returns true, if this is still pending. */
+  final boolean remove(Watcher watcher) {
+    synchronized (loop.lock) {
+      if (isDone()) {
+        return false;
+      }
+      watchers = watcher.leaveList(watchers);
+      return true;
+    }
+  }
+
+  /** Runs {@code change} atomically with the check that this is pending. */
+  protected final boolean ifPending(Runnable change) {
+    synchronized (loop.lock) {
+      if (isDone()) {
+        return false;
+      }
+      change.run();
+      return true;
+    }
+  }
+
+  final @Nullable UnreadOutcome entry() {
+    return entry;
+  }
+
+  private void discardValue(@Nullable Object value) {
+    Runnable discard = value == null ? null : discardOf(value);
+    if (discard != null) {
+      discard.run();
+    }
+  }
+
+  /** Frees this, if pending, from the owner that it shares with {@code caller}. */
+  public void free(TaskState<?> caller) {}
+
+  /** Under the loop's lock: whether it matters if nobody reads the outcome. */
+  boolean tracksOutcome() {
+    return unread != null;
+  }
+
+  /** Under the loop's lock: tells a new entry whom it counts against, if anyone. */
+  void account(UnreadOutcome opened) {}
+
+  /** Under the loop's lock: whether a cancel that was taken earlier must win over a value. */
+  protected boolean refusesValue() {
+    return false;
+  }
+
+  /** Under the loop's lock: what it means if nobody reads {@code value}, should that be a fault. */
+  @Nullable
+  Throwable failureIfUnread(Object value) {
+    return null;
+  }
+
+  /** Called once, by the thread that decided the outcome, before any watcher hears of it. */
+  protected void onDone() {}
+
+  /** Returns what discards {@code value} if nobody reads it. Neither may throw. */
+  protected @Nullable Runnable discardOf(Object value) {
+    return null;
+  }
+
+  /** Returns whether the failure is a publisher's, whose stack says nothing of who awaited it. */
+  public boolean isFromPublisher() {
+    return false;
+  }
+
+  /** Returns whether this cannot end before {@code task} has. */
+  public boolean needs(TaskState<?> task) {
+    return false;
+  }
+
+  /** Completes "awaits ..." in a task dump. */
+  public String describe() {
+    return "a future";
+  }
+}

@@ -1,0 +1,19 @@
+package dev.loopbridge.internal.task;
+
+/**
+ * A subscription that any thread can cancel, in two steps. The first is quick and runs no user
+ * code, so that all of an owner's sources can be silenced together, under the loop's lock.
+ */
+public interface Source {
+  /** Ignores further signals, and returns whether it falls to the caller to send the cancel. */
+  boolean silence();
+
+  void sendCancel();
+
+  /** Both steps. */
+  default void cancel() {
+    if (silence()) {
+      sendCancel();
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.loopbridge.internal.task;
+
+import dev.loopbridge.internal.scheduler.Seat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread of a task. While that task waits for a body that it has called, such as that of a
+ * scope, it lends the thread to that body's task.
+ */
+public final class TaskThread extends Seat implements Role {
+  private static final int CHECKPOINTS_PER_TURN = 256;
+
+  private final TaskState<?> first;
+  /** Whether a {@code toThread} call is waiting for this thread, however indirectly. */
+  final boolean beneathBlockingCall;
+
+  final Watcher turn;
+
+  // Baton holder only. Diagnostics peek, and can do with stale values.
+  /** The innermost task, which is the one that can run. */
+  private TaskState<?> task;
+
+  private int lentTo;
+  /** How deep the thread is in code that is not the coroutine's: operators, hooks, other steps. */
+  private int outside;
+
+  private @Nullable Object subscribing;
+  private int checkpoints;
+  private int suspendingCalls;
+
+  // This thread's alone. Only the thread in run() has one.
+  private @Nullable Runnable onInterrupt;
+
+  TaskThread(TaskState<?> first, @Nullable TaskThread creator) {
+    super(first.loop, creator);
+    this.first = first;
+    this.task = first;
+    this.turn = new Watcher(first.loop, this);
+    Role role = creator != null ? creator : CURRENT.get();
+    this.beneathBlockingCall =
+        role instanceof BlockingCall || (role instanceof TaskThread t && t.beneathBlockingCall);
+  }
+
+  /** Returns the task that is running on this thread, or was last. */
+  public TaskState<?> task() {
+    return task;
+  }
+
+  /** Makes the current thread this one until the task has ended. */
+  void adoptCurrentThread(Runnable interrupted) {
+    Role before = CURRENT.get();
+    onInterrupt = interrupted;
+    try {
+      runHere();
+    } finally {
+      CURRENT.set(before);
+    }
+  }
+
+  @Override
+  protected void work() {
+    CURRENT.set(this);
+    first.runBody();
+  }
+
+  /** Called as a task's body ends: what runs from here on is the library's, or a subscriber's. */
+  void onBodyEnd() {
+    outside++;
+    if (lentTo == 0 && onInterrupt == null) {
+      Thread.interrupted();
+    }
+  }
+
+  void lendTo(TaskState<?> borrower) {
+    TaskState<?> lender = task;
+    task = borrower;
+    lentTo++;
+    try {
+      borrower.runBody();
+    } finally {
+      lentTo--;
+      outside = 0;
+      task = lender;
+    }
+  }
+
+  int borrowers() {
+    return lentTo;
+  }
+
+  @Override
+  protected void failToStart(Throwable cause) {
+    first.end(null, cause);
+  }
+
+  @Override
+  protected boolean onInterrupt() {
+    if (onInterrupt != null) {
+      onInterrupt.run();
+    }
+    return onInterrupt != null;
+  }
+
+  /** Gives up the baton until {@link #turn} fires. */
+  void suspend() {
+    outside++;
+    awaitTurn();
+    outside--;
+    checkpoints = 0;
+  }
+
+  /** A thread that never has to park would otherwise never notice. */
+  void pollInterrupt() {
+    if (onInterrupt != null && Thread.interrupted()) {
+      onInterrupt.run();
+    }
+  }
+
+  boolean isInCoroutine() {
+    return outside == 0;
+  }
+
+  /** Until {@link #stepInside}, code runs on this thread that must not suspend. */
+  public void stepOutside() {
+    outside++;
+  }
+
+  public void stepInside() {
+    outside--;
+  }
+
+  /** Notes whose source the task is subscribing to or requesting from, or that it has finished. */
+  public void setSubscribing(@Nullable Object subscriber) {
+    subscribing = subscriber;
+  }
+
+  public @Nullable Object subscribing() {
+    return subscribing;
+  }
+
+  void countCheckpoint() {
+    checkpoints++;
+  }
+
+  boolean hasRunLong() {
+    return checkpoints > CHECKPOINTS_PER_TURN;
+  }
+
+  void countSuspendingCall() {
+    suspendingCalls++;
+  }
+
+  /** Returns a number that changes with each call on this thread that can suspend. */
+  int suspendingCalls() {
+    return suspendingCalls;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.loopbridge.reactor;
+
+import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.streams.Builder;
+import dev.loopbridge.internal.streams.Connector;
+import dev.loopbridge.internal.streams.Host;
+import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.internal.task.TaskState;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
+import reactor.core.Exceptions;
+import reactor.core.Fuseable;
+import reactor.core.publisher.Mono;
+
+/** How a task subscribes to Reactor's sources, and to any other {@code Publisher}. */
+enum ReactorConnector implements Connector {
+  INSTANCE;
+
+  @Override
+  public <T> void connect(Publisher<? extends T> source, SourceSubscriber<T> subscriber) {
+    if (source instanceof Fuseable.ScalarCallable<?> scalar && source instanceof Mono) {
+      signal(Unchecked.<Callable<@Nullable T>>cast(scalar), subscriber);
+    } else {
+      source.subscribe(new ContextSubscriber<>(subscriber));
+    }
+  }
+
+  /** A constant needs no subscription, as in Reactor's own {@code flatMap}. */
+  private static <T> void signal(Callable<@Nullable T> constant, Subscriber<T> subscriber) {
+    T value;
+    try {
+      value = constant.call();
+    } catch (Throwable error) {
+      subscriber.onError(Exceptions.unwrap(error));
+      return;
+    }
+    if (value != null) {
+      subscriber.onNext(value);
+    }
+    subscriber.onComplete();
+  }
+
+  @Override
+  public boolean allowsCancelAtAnyTime(Subscription subscription) {
+    return subscription.getClass().getName().startsWith("reactor.core.");
+  }
+
+  @Override
+  public boolean signalsInStep() {
+    return false;
+  }
+
+  @Override
+  public <T> @Nullable Builder<T> builderOf(Publisher<? extends T> source) {
+    return source instanceof CoroutineMono<?> mono && mono.origin instanceof Builder<?> builder
+        ? Unchecked.cast(builder)
+        : null;
+  }
+
+  @Override
+  public Host hostFor(TaskState<?> caller) {
+    return ContextHost.inside(caller.environment());
+  }
+}

@@ -1,0 +1,29 @@
+package dev.loopbridge.reactor.internal;
+
+import dev.loopbridge.internal.scheduler.Library;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Tells the core, which cannot import Reactor, what it needs to know of it. */
+public final class ReactorLibrary implements Library {
+  @Override
+  public boolean isNonBlockingThread() {
+    return Schedulers.isInNonBlockingThread();
+  }
+
+  @Override
+  public Runnable onSchedule(Runnable work) {
+    return Schedulers.onSchedule(work);
+  }
+
+  @Override
+  public boolean isOneValuePublisher(Object value) {
+    return value instanceof Mono;
+  }
+
+  @Override
+  public boolean isComposite(Throwable error) {
+    return Exceptions.isMultiple(error);
+  }
+}
