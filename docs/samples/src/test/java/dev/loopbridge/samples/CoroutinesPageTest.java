@@ -1,5 +1,9 @@
 package dev.loopbridge.samples;
 
+import static dev.loopbridge.Async.scope;
+import static dev.loopbridge.Async.uncancellable;
+import static dev.loopbridge.Async.createDaemonTask;
+import static dev.loopbridge.reactor.ReactorBridge.using;
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.dumpTasks;
@@ -91,22 +95,74 @@ class CoroutinesPageTest {
   }
 
   @Test
-  void aCleanUpMayAwait() throws Exception {
+  void aScopeEndsItsDaemonsAndWaitsForTheRest() throws Exception {
     run(TimeSource.virtual(), () -> {
-      // sample: coroutines-clean-up
+      // sample: coroutines-scope
+      int price = scope(() -> {
+        createDaemonTask(this::showProgress); // Cancelled when the body returns.
+        createTask(this::warmCache); // Awaited, and its failure would be thrown.
+        return priceOf("kettle");
+      });
+      // end sample
+      assertEquals(6, price);
+      assertEquals(List.of("progress", "warm"), log);
+    });
+  }
+
+  @Test
+  void anUncancellableCleanUpSurvivesASecondCancel() throws Exception {
+    run(TimeSource.virtual(), () -> {
       Task<Void> upload = createTask(() -> {
+        // sample: coroutines-clean-up
         try {
           sendParts();
         } finally {
-          deleteParts(); // May suspend: the cancel has been thrown, and is not thrown again.
+          uncancellable(() -> deleteParts());
         }
+        // end sample
       });
-      sleep(ofSeconds(1));
-      upload.cancel();
-      assertThrows(CancelledError.class, upload::await); // Thrown after deleteParts().
-      // end sample
+      for (int cancels = 0; cancels < 2; cancels++) {
+        sleep(ofMillis(100));
+        upload.cancel();
+      }
+
+      assertThrows(CancelledError.class, upload::await);
       assertEquals(List.of("deleted"), log);
     });
+  }
+
+  @Test
+  void usingReleasesAfterATimeout() throws Exception {
+    Connection stuck = new Connection(Mono.never(), Mono.fromRunnable(() -> log.add("released")));
+
+    run(TimeSource.virtual(), () -> assertThrows(
+        TimeoutException.class, () -> withTimeout(ofSeconds(1), () -> query(() -> Mono.just(stuck)))));
+
+    assertEquals(List.of("released"), log);
+  }
+
+  private record Connection(Mono<String> query, Mono<Void> release) {}
+
+  private interface Pool {
+    Mono<Connection> acquire();
+  }
+
+  private static String query(Pool pool) throws Exception {
+    // sample: coroutines-using
+    return using(pool.acquire(), connection -> await(connection.query()), Connection::release);
+    // end sample
+  }
+
+  private void showProgress() {
+    while (true) {
+      sleep(ofMillis(600));
+      log.add("progress");
+    }
+  }
+
+  private void warmCache() {
+    sleep(ofSeconds(5));
+    log.add("warm");
   }
 
   @Test
