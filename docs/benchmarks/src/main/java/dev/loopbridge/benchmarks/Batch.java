@@ -10,6 +10,7 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Warmup;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /**
  * What all benchmarks share. One invocation is a batch of operations, large enough that handing it
@@ -29,8 +30,11 @@ public abstract class Batch {
   /** The size of a batch of operations that each cross threads. */
   static final int HOPS = 10_000;
 
-  /** Subscribes to {@code call} for each number below {@link #HOPS}, 256 at a time. */
+  /**
+   * Subscribes to {@code call} for each number below {@link #HOPS}, 256 at a time, and on a
+   * non-blocking thread, as a server does.
+   */
   static Sum inFlight(Function<Integer, Mono<Integer>> call) {
-    return Sum.of(Flux.range(0, HOPS).flatMap(call, 256));
+    return Sum.of(Flux.range(0, HOPS).subscribeOn(Schedulers.single()).flatMap(call, 256));
   }
 }

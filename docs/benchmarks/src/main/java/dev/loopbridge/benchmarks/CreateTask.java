@@ -7,22 +7,24 @@ import static dev.loopbridge.Async.run;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
-/** Starts one task after another, and waits for its value. */
+/**
+ * Starts one task after another, and waits for its value. The parent is a virtual thread, as a
+ * builder's body is: waking a platform thread costs far more.
+ */
 @OperationsPerInvocation(Batch.HOPS)
 public class CreateTask extends Batch {
   @Benchmark
   public void loopbridge() throws Exception {
-    check(run(() -> {
+    check(PeerThreads.call(() -> run(() -> {
       var sum = new Sum();
       for (int i = 0; i < HOPS; i++) {
         int value = i;
         sum.add(await(createTask(() -> value)));
       }
       return sum;
-    }));
+    })));
   }
 
-  /** The parent is a virtual thread too: joining from a platform thread costs far more. */
   @Benchmark
   public void thread() throws Exception {
     check(PeerThreads.call(() -> {

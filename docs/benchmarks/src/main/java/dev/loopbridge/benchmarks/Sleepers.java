@@ -11,7 +11,8 @@ import java.util.Arrays;
 
 /**
  * Puts many tasks to sleep on one loop, and cancels them. Given a number of tasks and of rounds, it
- * prints a line of {@code name value} for each sample: bytes or nanoseconds per task.
+ * prints a line of {@code name value} for each sample: bytes or nanoseconds per task. Zero rounds
+ * stands for a single one with no warm-up.
  */
 public final class Sleepers {
   private static final Duration NAP = Duration.ofHours(1);
@@ -30,6 +31,10 @@ public final class Sleepers {
   public static void main(String[] args) throws Exception {
     int many = Integer.parseInt(args[0]);
     int rounds = Integer.parseInt(args[1]);
+    if (rounds == 0) {
+      new Sleepers(many).time("cold");
+      return;
+    }
     for (int i = 0; i < WARM_UP_ROUNDS; i++) {
       new Sleepers(many / 10).time("warm-up");
     }

@@ -2,10 +2,10 @@ package dev.loopbridge.benchmarks;
 
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.gather;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.sleep;
 
-import dev.loopbridge.Task;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -17,11 +17,7 @@ public class SwitchTasks extends Batch {
   @Benchmark
   public void loopbridge() throws Exception {
     var turns = new Turns();
-    run(() -> {
-      Task<?> other = createTask(() -> play(turns, 1));
-      play(turns, 0);
-      await(other);
-    });
+    run(() -> await(gather(createTask(() -> play(turns, 0)), createTask(() -> play(turns, 1)))));
     turns.check();
   }
 

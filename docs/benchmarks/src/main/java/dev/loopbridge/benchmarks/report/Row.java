@@ -1,18 +1,28 @@
 package dev.loopbridge.benchmarks.report;
 
+import dev.loopbridge.benchmarks.AwaitBuilder;
 import dev.loopbridge.benchmarks.AwaitReady;
 import dev.loopbridge.benchmarks.AwaitRemote;
 import dev.loopbridge.benchmarks.Batch;
 import dev.loopbridge.benchmarks.CreateTask;
 import dev.loopbridge.benchmarks.Emit;
+import dev.loopbridge.benchmarks.Generate;
+import dev.loopbridge.benchmarks.InStep;
+import dev.loopbridge.benchmarks.InStepFromVirtual;
 import dev.loopbridge.benchmarks.Iterate;
+import dev.loopbridge.benchmarks.Layers;
+import dev.loopbridge.benchmarks.Locking;
+import dev.loopbridge.benchmarks.MapRemote;
 import dev.loopbridge.benchmarks.PeerThreads;
+import dev.loopbridge.benchmarks.Queueing;
 import dev.loopbridge.benchmarks.Request;
+import dev.loopbridge.benchmarks.RunReady;
 import dev.loopbridge.benchmarks.RxAwaitReady;
 import dev.loopbridge.benchmarks.RxEmit;
 import dev.loopbridge.benchmarks.RxIterate;
 import dev.loopbridge.benchmarks.Subscribe;
 import dev.loopbridge.benchmarks.SwitchTasks;
+import dev.loopbridge.benchmarks.TimedRequest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +101,47 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
               kotlin("three `async`", 0.75),
               operators("`flatMap` and `zip`"),
               blocking("`block()`"))),
+      againstKotlin(
+          "nested", AwaitBuilder.class, "await `mono(() -> i)` in a body", "`mono { i }`", 0.5),
+      againstKotlin(
+          "layers",
+          Layers.class,
+          "a request through three builders, with two remote awaits; 256 in flight",
+          "three `mono`",
+          0.75),
+      againstKotlin(
+          "timeout",
+          TimedRequest.class,
+          "a request of one remote await under `withTimeout`; 256 in flight",
+          "`withTimeout`",
+          1.0),
+      againstKotlin("run", RunReady.class, "`run` of a ready await", "`runBlocking`", 1.5),
+      againstKotlin(
+          "map",
+          MapRemote.class,
+          "`mapConcurrent` over remote awaits, 64 at a time",
+          "`flatMapMerge`",
+          1.0),
+      new Row(
+          "queue",
+          Queueing.class,
+          "a producer and a consumer over an `AsyncQueue` of 64",
+          List.of(
+              kotlin("`Channel` in `runBlocking`", 1.25),
+              new Peer("kotlinPool", "Kotlin, `Channel` on `Dispatchers.Default`", null))),
+      againstKotlin("lock", Locking.class, "an uncontended `AsyncLock`", "`Mutex`", 0.5),
+      againstKotlin(
+          "generate", Generate.class, "an item of `generate`", "a rendezvous `Channel`", null),
+      new Row(
+          "in-step",
+          InStep.class,
+          "subscribe in step, from a platform thread",
+          List.of(new Peer("thread", THREAD + ", start and join", 1.3))),
+      new Row(
+          "in-step-virtual",
+          InStepFromVirtual.class,
+          "subscribe in step, from a " + THREAD,
+          List.of(new Peer("thread", THREAD + ", start and join", 1.3))),
       new Row(
           "create",
           CreateTask.class,
@@ -106,6 +157,11 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
           List.of(
               new Peer("thread", THREAD + ", park and unpark", 1.3),
               kotlin("`yield()` in `runBlocking`", null))));
+
+  private static Row againstKotlin(
+      String id, Class<? extends Batch> type, String work, String how, @Nullable Double limit) {
+    return new Row(id, type, work, List.of(kotlin(how, limit)));
+  }
 
   private static Peer kotlin(String how, @Nullable Double limit) {
     return new Peer("kotlin", "Kotlin, " + how, limit);

@@ -4,6 +4,7 @@ import dev.loopbridge.benchmarks.PeerThreads;
 import dev.loopbridge.benchmarks.Sleepers;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -28,7 +29,11 @@ final class ScaleRows {
           .forEach(work -> table.unmeasured(work, "needs virtual threads"));
       return;
     }
-    ScaleRows rows = run(effort);
+    List<String> output = new ArrayList<>(run(effort.tasks(), effort.rounds()));
+    for (int jvm = 0; jvm < effort.rounds(); jvm++) {
+      output.addAll(run(effort.tasks(), 0));
+    }
+    ScaleRows rows = new ScaleRows(output);
     table.bound(heap, rows.figure("heap", "B"), 1500);
     table.compare(
         time,
@@ -42,10 +47,14 @@ final class ScaleRows {
         cancel,
         rows.figure("many.cancel", "ns"),
         List.of(new Table.Comparison("starting them", rows.figure("many.start", "ns"), 2.0)));
+    table.compare(
+        cancel + ", in a cold JVM",
+        rows.figure("cold.cancel", "ns"),
+        List.of(new Table.Comparison("starting them", rows.figure("cold.start", "ns"), 2.0)));
   }
 
-  private static ScaleRows run(Effort.Scale effort) throws IOException, InterruptedException {
-    System.err.println("scale: " + effort);
+  private static List<String> run(int tasks, int rounds) throws IOException, InterruptedException {
+    System.err.println("scale: " + tasks + " tasks, " + rounds + " warm rounds");
     try (Child jvm = Child.java(
         "-Xms4g",
         "-Xmx4g",
@@ -53,9 +62,9 @@ final class ScaleRows {
         "--class-path",
         System.getProperty("java.class.path"),
         Sleepers.class.getName(),
-        String.valueOf(effort.tasks()),
-        String.valueOf(effort.rounds()))) {
-      return new ScaleRows(jvm.awaitExit(Duration.ofMinutes(10)).lines().toList());
+        String.valueOf(tasks),
+        String.valueOf(rounds))) {
+      return jvm.awaitExit(Duration.ofMinutes(10)).lines().toList();
     }
   }
 

@@ -75,7 +75,7 @@ final class ServiceRow {
     table.compare(
         "the example service's fan-out endpoint, CPU per request",
         Figure.median(migrated, "µs"),
-        List.of(new Table.Comparison("its plain Reactor form", Figure.median(plain, "µs"), 1.05)));
+        List.of(new Table.Comparison("its plain Reactor form", Figure.median(plain, "µs"), 1.0)));
   }
 
   /** Returns the service's CPU time per request, in microseconds. */

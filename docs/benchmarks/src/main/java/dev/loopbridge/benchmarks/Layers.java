@@ -1,0 +1,35 @@
+package dev.loopbridge.benchmarks;
+
+import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static java.util.Objects.requireNonNull;
+
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import reactor.core.publisher.Mono;
+
+/** Serves requests through a controller, a service and a repository that each return a builder. */
+@OperationsPerInvocation(Batch.HOPS)
+public class Layers extends Batch {
+  @Benchmark
+  public void loopbridge() {
+    inFlight(Layers::controller).check(HOPS, 2, 1);
+  }
+
+  @Benchmark
+  public void kotlin() {
+    inFlight(KotlinServices::controller).check(HOPS, 2, 1);
+  }
+
+  private static Mono<Integer> controller(int i) {
+    return mono(() -> await(service(i)));
+  }
+
+  private static Mono<Integer> service(int i) {
+    return mono(() -> await(Sources.remote(requireNonNull(await(repository(i))))));
+  }
+
+  private static Mono<Integer> repository(int i) {
+    return mono(() -> await(Sources.remote(i)));
+  }
+}

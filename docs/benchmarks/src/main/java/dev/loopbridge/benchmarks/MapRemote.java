@@ -1,0 +1,38 @@
+package dev.loopbridge.benchmarks;
+
+import static dev.loopbridge.Async.mapConcurrent;
+import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import reactor.core.publisher.Mono;
+
+/** Makes a call for each item of a list, 64 at a time. */
+@OperationsPerInvocation(Batch.HOPS)
+public class MapRemote extends Batch {
+  static final int AT_ONCE = 64;
+  static final List<Integer> INPUT = IntStream.range(0, HOPS).boxed().toList();
+
+  @Benchmark
+  public void loopbridge() {
+    check(mono(() -> {
+      var sum = new Sum();
+      mapConcurrent(INPUT, AT_ONCE, i -> requireNonNull(await(Sources.remote(i))))
+          .forEach(sum::add);
+      return sum;
+    }));
+  }
+
+  @Benchmark
+  public void kotlin() {
+    check(KotlinServices.mapRemote());
+  }
+
+  private static void check(Mono<Sum> sum) {
+    Sum.of(sum).check(HOPS, 1, 1);
+  }
+}
