@@ -2,12 +2,16 @@ package dev.loopbridge.sync;
 
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.task.Lease;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** A hold on a lock or semaphore, for try-with-resources: asyncio's {@code async with}. */
 public final class Permit implements AutoCloseable, Lease {
-  private final AtomicBoolean held = new AtomicBoolean(true);
+  private static final AtomicIntegerFieldUpdater<Permit> CLOSED =
+      AtomicIntegerFieldUpdater.newUpdater(Permit.class, "closed");
+
   private final Runnable release;
+  // Any thread sets it to one.
+  private volatile int closed;
 
   Permit(Runnable release) {
     this.release = release;
@@ -17,7 +21,7 @@ public final class Permit implements AutoCloseable, Lease {
   @Override
   public void close() {
     Headroom.ensure();
-    if (held.getAndSet(false)) {
+    if (CLOSED.getAndSet(this, 1) == 0) {
       release.run();
     }
   }

@@ -41,13 +41,12 @@ public final class Loop extends Scheduler implements Role {
   private volatile @Nullable Consumer<Throwable> exceptionHandler;
   // Written under the lock.
   private volatile Phase phase = Phase.OPEN;
+  // Written just before the phase, which publishes it.
+  private boolean cancelsPromises;
 
   /** For each, whether it was made during the close, and so is left until the end. */
   @GuardedBy("lock")
   private @Nullable Map<FutureState<?>, Boolean> promises;
-
-  @GuardedBy("lock")
-  private boolean cancelsPromises;
 
   @GuardedBy("lock")
   private @Nullable CountDownLatch closed;
@@ -157,15 +156,23 @@ public final class Loop extends Scheduler implements Role {
   }
 
   /** Starts closing, unless that is under way: cancels all work and, if asked, all promises. */
+  @SuppressWarnings("GuardedBy")
   public void close(boolean cancelPromises) {
+    boolean hasWork;
     synchronized (lock) {
       if (phase != Phase.OPEN) {
         return;
       }
-      phase = Phase.CLOSING;
       cancelsPromises = cancelPromises;
+      phase = Phase.CLOSING;
+      hasWork = tree.hasLiveWork();
     }
-    Sweep.cancelAll(this);
+    if (hasWork) {
+      Sweep.cancelAll(this);
+    } else if (!cancelPromises && isHeld() && !hasWaitingSteps()) {
+      endIfDrained(); // As most calls of run() end.
+      return;
+    }
     submit(Place.LOOP_THREAD, () -> {
       cancelPromises();
       endIfDrained();
@@ -208,9 +215,12 @@ public final class Loop extends Scheduler implements Role {
   }
 
   private void cancelPromises() {
+    if (!cancelsPromises || uncancellableBlocks > 0) {
+      return;
+    }
     List<FutureState<?>> due = new ArrayList<>();
     synchronized (lock) {
-      if (cancelsPromises && promises != null && uncancellableBlocks == 0) {
+      if (promises != null) {
         promises.forEach((promise, madeWhileClosing) -> {
           if (!madeWhileClosing || hasEnded()) {
             due.add(promise);

@@ -58,7 +58,11 @@ public final class WaitQueue {
   }
 
   /** Grants the first waiter that is still waiting, and returns whether there was one. */
-  public synchronized boolean grantNext() {
+  public boolean grantNext() {
+    return hasWaiters() && grantFirstWaiting();
+  }
+
+  private synchronized boolean grantFirstWaiting() {
     while (firstWaiting != null && firstWaiting.state != State.WAITING) {
       firstWaiting = firstWaiting.next;
     }
@@ -69,9 +73,13 @@ public final class WaitQueue {
   }
 
   /** Grants the head of the line, unless it has been granted or cancelled already. */
-  public synchronized void grantHead() {
-    if (first != null && first.state == State.WAITING) {
-      first.grant();
+  public void grantHead() {
+    if (hasWaiters()) {
+      synchronized (this) {
+        if (first != null && first.state == State.WAITING) {
+          first.grant();
+        }
+      }
     }
   }
 
