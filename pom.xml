@@ -16,6 +16,7 @@
     <module>adapter-core</module>
     <module>adapter-reactor</module>
     <module>adapter-rxjava</module>
+    <module>adapter-spring</module>
     <module>docs</module>
   </modules>
 
@@ -56,6 +57,11 @@
       <dependency>
         <groupId>dev.loopbridge</groupId>
         <artifactId>adapter-rxjava</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loopbridge</groupId>
+        <artifactId>adapter-spring</artifactId>
         <version>${project.version}</version>
       </dependency>
 

@@ -1,0 +1,24 @@
+package dev.loopbridge.spring.autoconfigure;
+
+import dev.loopbridge.spring.internal.checks.ChecksConfiguration;
+import dev.loopbridge.spring.internal.operations.OperationsConfiguration;
+import dev.loopbridge.spring.internal.scheduling.SchedulingConfiguration;
+import dev.loopbridge.spring.internal.security.SecurityConfiguration;
+import dev.loopbridge.spring.internal.transaction.TransactionConfiguration;
+import dev.loopbridge.spring.internal.web.WebConfiguration;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.context.annotation.Import;
+
+/** Turns on each part of the starter whose library the application has. */
+@AutoConfiguration
+@Import({
+  ChecksConfiguration.class,
+  WebConfiguration.class,
+  SchedulingConfiguration.class,
+  TransactionConfiguration.class,
+  SecurityConfiguration.class,
+  OperationsConfiguration.class
+})
+public final class LoopbridgeAutoConfiguration {
+  LoopbridgeAutoConfiguration() {}
+}

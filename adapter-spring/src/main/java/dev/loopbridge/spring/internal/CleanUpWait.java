@@ -1,0 +1,37 @@
+package dev.loopbridge.spring.internal;
+
+import static dev.loopbridge.Async.dumpTasks;
+
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** A wait, at shutdown, for cancelled bodies to finish their clean-up. */
+public final class CleanUpWait {
+  private static final Log log = LogFactory.getLog(CleanUpWait.class);
+  private static final Duration LIMIT = Duration.ofSeconds(10);
+  private static final long POLL_MILLIS = 10;
+
+  private CleanUpWait() {}
+
+  /** Blocks until {@code finished} holds. After ten seconds, logs the tasks and returns false. */
+  public static boolean until(BooleanSupplier finished, String nextStep) {
+    long start = System.nanoTime();
+    try {
+      while (!finished.getAsBoolean()) {
+        if (System.nanoTime() - start > LIMIT.toNanos()) {
+          log.warn(nextStep + ", though tasks still run after " + LIMIT.toSeconds() + " s. Cancel"
+              + " background work when its bean is destroyed, and keep clean-ups short.\n"
+              + dumpTasks());
+          return false;
+        }
+        Thread.sleep(POLL_MILLIS);
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+}

@@ -1,0 +1,40 @@
+package dev.loopbridge.spring.internal;
+
+import java.lang.reflect.UndeclaredThrowableException;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
+import org.springframework.aop.support.AopUtils;
+
+/** Calls that Spring has intercepted, as parts of a coroutine. */
+public final class Invocations {
+  private Invocations() {}
+
+  /** Proceeds with {@code call}, on any thread. */
+  public static @Nullable Object proceed(MethodInvocation call) throws Exception {
+    try {
+      // AspectJ advice further in looks for the call in a ThreadLocal.
+      return ExposeInvocationInterceptor.INSTANCE.invoke(call);
+    } catch (Exception | Error e) {
+      throw e;
+    } catch (Throwable e) {
+      throw new UndeclaredThrowableException(e);
+    }
+  }
+
+  /** Returns the class of the bean behind the proxy. */
+  public static Class<?> targetClass(MethodInvocation call) {
+    Object target = call.getThis();
+    return target == null ? call.getMethod().getDeclaringClass() : AopUtils.getTargetClass(target);
+  }
+
+  /** Refuses a call whose {@code annotation} needs the Context that only a coroutine has. */
+  public static void requireCoroutine(MethodInvocation call, String annotation) {
+    if (!Kernel.inCoroutine()) {
+      throw new IllegalStateException(Methods.nameOf(call.getMethod()) + " is " + annotation
+          + " and returns a plain value, so it must be called in a coroutine, which thread \""
+          + Thread.currentThread().getName() + "\" is not running here. Call it from a @Suspending"
+          + " method, or wrap the call in mono(() -> ...) or Async.run(() -> ...).");
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.loopbridge.spring.internal;
+
+import dev.loopbridge.Output;
+import dev.loopbridge.spring.Suspending;
+import java.lang.reflect.Method;
+import java.util.stream.Stream;
+import org.springframework.core.KotlinDetector;
+import org.springframework.core.ReactiveAdapterRegistry;
+import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.annotation.MergedAnnotations;
+import org.springframework.core.annotation.MergedAnnotations.SearchStrategy;
+import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.scheduling.annotation.Schedules;
+import org.springframework.util.ClassUtils;
+
+/** What a method's declaration says about how it runs. */
+public final class Methods {
+  private static final String REQUEST_MAPPING =
+      "org.springframework.web.bind.annotation.RequestMapping";
+  private static final String HTTP_EXCHANGE =
+      "org.springframework.web.service.annotation.HttpExchange";
+
+  private Methods() {}
+
+  /** Returns whether the method has done its work when it returns: no publisher or future will. */
+  public static boolean isPlain(Method method) {
+    return ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType()) == null
+        && !KotlinDetector.isSuspendingFunction(method);
+  }
+
+  /** Returns whether the starter gives this method a coroutine, if it is a handler or a job. */
+  public static boolean isSuspending(Method method, Class<?> beanType) {
+    return (AnnotatedElementUtils.hasAnnotation(method, Suspending.class)
+            || AnnotatedElementUtils.hasAnnotation(beanType, Suspending.class))
+        && isPlain(method);
+  }
+
+  public static boolean isHandler(Method method) {
+    MergedAnnotations annotations = MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY);
+    return annotations.isPresent(REQUEST_MAPPING) || annotations.isPresent(HTTP_EXCHANGE);
+  }
+
+  public static boolean isScheduled(Method method) {
+    return !AnnotatedElementUtils.getMergedRepeatableAnnotations(
+            method, Scheduled.class, Schedules.class)
+        .isEmpty();
+  }
+
+  public static int countOutputs(Method method) {
+    return (int)
+        Stream.of(method.getParameterTypes()).filter(Output.class::equals).count();
+  }
+
+  /** Names a method for an error message, as in {@code Orders.place()}. */
+  public static String nameOf(Method method) {
+    return ClassUtils.getShortName(method.getDeclaringClass()) + "." + method.getName() + "()";
+  }
+}

@@ -1,0 +1,78 @@
+package dev.loopbridge.spring.internal.checks;
+
+import static dev.loopbridge.reactor.ReactorBridge.await;
+
+import dev.loopbridge.spring.internal.Invocations;
+import dev.loopbridge.spring.internal.Kernel;
+import dev.loopbridge.spring.internal.Methods;
+import java.lang.reflect.Method;
+import java.util.stream.Stream;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopInfrastructureBean;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.StaticMethodMatcherPointcut;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import reactor.core.publisher.Mono;
+
+/**
+ * Keeps a method from suspending under {@link BlockingAdvice}. It acts only on calls from a
+ * coroutine, since the same declaration is sound in blocking code.
+ *
+ * <p>This has no order, so it comes after the post-processors that add that advice, and can put its
+ * own in front.
+ */
+final class BlockingAdviceGuard implements BeanPostProcessor {
+  private final Pointcut guarded = new StaticMethodMatcherPointcut() {
+    @Override
+    public boolean matches(Method method, Class<?> type) {
+      return Methods.isPlain(method) && BlockingAdvice.on(method, type).isPresent();
+    }
+  };
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    if (bean instanceof Advised proxy
+        && !(bean instanceof AopInfrastructureBean)
+        && !proxy.isFrozen()
+        && AopUtils.canApply(guarded, AopUtils.getTargetClass(bean))) {
+      proxy.addAdvisor(0, new DefaultPointcutAdvisor(guarded, (MethodInterceptor) this::guard));
+    }
+    return bean;
+  }
+
+  private @Nullable Object guard(MethodInvocation call) throws Throwable {
+    if (!Kernel.inCoroutine()) {
+      return call.proceed();
+    }
+    Method method = call.getMethod();
+    if (Stream.of(method.getExceptionTypes()).anyMatch(t -> t.isAssignableFrom(Exception.class))) {
+      throw refusal(call, null);
+    }
+    // It cannot await, but it could still sleep, emit or iterate. In an operator those calls fail.
+    try {
+      return await(Mono.fromCallable(() -> Invocations.proceed(call)));
+    } catch (IllegalStateException e) {
+      throw isFromTheKernel(e) ? refusal(call, e) : e;
+    }
+  }
+
+  private static boolean isFromTheKernel(Exception e) {
+    StackTraceElement[] stack = e.getStackTrace();
+    return stack.length > 0 && stack[0].getClassName().startsWith("dev.loopbridge.internal.");
+  }
+
+  private static IllegalStateException refusal(MethodInvocation call, @Nullable Exception cause) {
+    Method method = call.getMethod();
+    BlockingAdvice advice =
+        BlockingAdvice.on(method, Invocations.targetClass(call)).orElseThrow();
+    return new IllegalStateException(
+        Methods.nameOf(method) + " " + advice.refusal()
+            + " If it only blocks, call it in toThread(() -> ...).",
+        cause);
+  }
+}

@@ -1,0 +1,5 @@
+/** Refuses the declarations that cannot work in a coroutine. */
+@NullMarked
+package dev.loopbridge.spring.internal.checks;
+
+import org.jspecify.annotations.NullMarked;

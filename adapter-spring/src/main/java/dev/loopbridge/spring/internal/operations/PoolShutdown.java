@@ -1,0 +1,28 @@
+package dev.loopbridge.spring.internal.operations;
+
+import dev.loopbridge.spring.internal.CleanUpWait;
+import dev.loopbridge.spring.internal.Kernel;
+import io.r2dbc.spi.ConnectionFactory;
+import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
+
+/**
+ * Keeps a connection pool open until no task is left. By then the server has stopped and the beans
+ * that use the pool are destroyed, so this covers the clean-up of every body that they cancelled,
+ * whether or not the starter began it.
+ */
+final class PoolShutdown implements DestructionAwareBeanPostProcessor {
+  // The thread that closes the application only.
+  private boolean gaveUp;
+
+  @Override
+  public boolean requiresDestruction(Object bean) {
+    return bean instanceof ConnectionFactory;
+  }
+
+  @Override
+  public void postProcessBeforeDestruction(Object bean, String name) {
+    if (!gaveUp) { // A task that never ends delays the shutdown once, however many pools there are.
+      gaveUp = !CleanUpWait.until(() -> Kernel.countLiveTasks() == 0, "Closing \"" + name + "\"");
+    }
+  }
+}

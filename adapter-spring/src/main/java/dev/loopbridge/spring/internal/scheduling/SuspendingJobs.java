@@ -1,0 +1,79 @@
+package dev.loopbridge.spring.internal.scheduling;
+
+import static dev.loopbridge.reactor.ReactorBridge.await;
+
+import dev.loopbridge.Async;
+import dev.loopbridge.spring.internal.Invocations;
+import dev.loopbridge.spring.internal.Kernel;
+import dev.loopbridge.spring.internal.Methods;
+import dev.loopbridge.spring.internal.RunningBodies;
+import java.lang.reflect.Method;
+import java.util.concurrent.CancellationException;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Pointcut;
+import org.springframework.aop.framework.autoproxy.AbstractBeanFactoryAwareAdvisingPostProcessor;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.aop.support.DefaultPointcutAdvisor;
+import org.springframework.aop.support.StaticMethodMatcherPointcut;
+import org.springframework.context.SmartLifecycle;
+import org.springframework.core.annotation.AnnotationUtils;
+import org.springframework.scheduling.annotation.Scheduled;
+
+/**
+ * Advises each {@code @Suspending @Scheduled} method to start a coroutine and wait for it. To the
+ * scheduler it stays a blocking method: runs never overlap, and a failure reaches the error handler.
+ */
+@SuppressWarnings("serial") // Serializable only by descent.
+final class SuspendingJobs extends AbstractBeanFactoryAwareAdvisingPostProcessor {
+  // The first phase of a shutdown. The scheduler's own phase would wait for an endless job.
+  private final RunningBodies bodies =
+      new RunningBodies(SmartLifecycle.DEFAULT_PHASE, ShuttingDown::new);
+
+  SuspendingJobs() {
+    Pointcut jobs = new StaticMethodMatcherPointcut() {
+      @Override
+      public boolean matches(Method method, Class<?> type) {
+        return isJob(AopUtils.getMostSpecificMethod(method, type), type);
+      }
+    };
+    advisor = new DefaultPointcutAdvisor(jobs, (MethodInterceptor) this::run);
+    setProxyTargetClass(true);
+    setBeforeExistingAdvisors(true); // @Transactional needs the coroutine.
+    setOrder(LOWEST_PRECEDENCE - 1); // The scheduler comes last, and must be given the proxy.
+  }
+
+  RunningBodies bodies() {
+    return bodies;
+  }
+
+  @Override
+  protected boolean isEligible(Class<?> type) {
+    return AnnotationUtils.isCandidateClass(type, Scheduled.class) && super.isEligible(type);
+  }
+
+  private static boolean isJob(Method method, Class<?> type) {
+    return Methods.isScheduled(method) && Methods.isSuspending(method, type);
+  }
+
+  private @Nullable Object run(MethodInvocation call) throws Throwable {
+    if (Kernel.inCoroutine()) {
+      return call.proceed();
+    }
+    try {
+      return Async.run(() -> await(bodies.monoOf(() -> Invocations.proceed(call))));
+    } catch (ShuttingDown e) {
+      if (call.getMethod().getReturnType() != void.class) {
+        throw e;
+      }
+      return null; // Not a failure for the scheduler to log.
+    }
+  }
+
+  private static final class ShuttingDown extends CancellationException {
+    ShuttingDown() {
+      super("The application is shutting down.");
+    }
+  }
+}

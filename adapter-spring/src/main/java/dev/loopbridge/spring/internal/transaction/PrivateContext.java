@@ -1,0 +1,81 @@
+package dev.loopbridge.spring.internal.transaction;
+
+import java.util.List;
+import java.util.Map;
+import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionContextManager;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+
+/**
+ * Transaction state that only one call sees. Spring keeps one mutable state for a subscription, and
+ * suspends a transaction by changing it, which would move sibling tasks into the new one too.
+ */
+final class PrivateContext implements AutoCloseable {
+  private static final List<Object> KEYS =
+      newEntries().stream().map(Map.Entry::getKey).toList();
+
+  private final Context entries = newEntries();
+  private final Map<Object, Object> borrowed;
+
+  private PrivateContext(Map<Object, Object> borrowed) {
+    this.borrowed = Map.copyOf(borrowed);
+    state().getResources().putAll(borrowed);
+  }
+
+  /** Returns a context in which a transaction can begin beside those that own {@code resources}. */
+  static PrivateContext holding(Map<Object, Object> resources) {
+    return new PrivateContext(resources);
+  }
+
+  /** Returns a context for more work in the transaction of {@code outer}. */
+  static PrivateContext continuing(TransactionContext outer) {
+    PrivateContext inner = new PrivateContext(outer.getResources());
+    TransactionContext state = inner.state();
+    state.setSynchronizations(outer.getSynchronizations());
+    state.setActualTransactionActive(outer.isActualTransactionActive());
+    state.setCurrentTransactionName(outer.getCurrentTransactionName());
+    state.setCurrentTransactionReadOnly(outer.isCurrentTransactionReadOnly());
+    state.setCurrentTransactionIsolationLevel(outer.getCurrentTransactionIsolationLevel());
+    return inner;
+  }
+
+  static Context removeFrom(Context context) {
+    Context rest = context;
+    for (Object key : KEYS) {
+      rest = rest.delete(key);
+    }
+    return rest;
+  }
+
+  TransactionContext state() {
+    return entries.get(TransactionContext.class);
+  }
+
+  /** Returns {@code context} with this state in place of its own. */
+  Context in(ContextView context) {
+    return Context.of(context).putAll(entries.readOnly());
+  }
+
+  /** Returns the resources that have been bound here, as opposed to borrowed. */
+  List<Object> ownResources() {
+    return state().getResources().entrySet().stream()
+        .filter(resource -> !borrowed.containsKey(resource.getKey()))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /** Keeps work that outlives the call from using the connections of other transactions. */
+  @Override
+  public void close() {
+    if (!borrowed.isEmpty()) {
+      state().getResources().keySet().removeAll(borrowed.keySet());
+    }
+  }
+
+  private static Context newEntries() {
+    return TransactionContextManager.getOrCreateContextHolder()
+        .andThen(TransactionContextManager.getOrCreateContext())
+        .apply(Context.empty());
+  }
+}

@@ -1,0 +1,88 @@
+package dev.loopbridge.spring.internal.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.Ordered;
+import org.springframework.transaction.UnexpectedRollbackException;
+import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import org.springframework.transaction.support.ResourceHolderSupport;
+import reactor.core.publisher.Mono;
+
+/**
+ * Says that a transaction must not commit, since a part of it has failed. The managers set this mark
+ * on their resources, but unlike JDBC's they never read it.
+ */
+final class RollbackMark {
+  private static final String REASON = " was rolled back, because a method that joined it failed."
+      + " To go on after such a failure, give that method propagation = NESTED or REQUIRES_NEW, or"
+      + " name the exception in its noRollbackFor.";
+
+  private final TransactionContext state;
+  private final List<ResourceHolderSupport> resources;
+
+  RollbackMark(TransactionContext state, Collection<Object> resources) {
+    this.state = state;
+    this.resources = resources.stream()
+        .filter(ResourceHolderSupport.class::isInstance)
+        .map(ResourceHolderSupport.class::cast)
+        .toList();
+  }
+
+  boolean isSet() {
+    return resources.stream().anyMatch(ResourceHolderSupport::isRollbackOnly);
+  }
+
+  void set(Throwable cause) {
+    resources.forEach(ResourceHolderSupport::setRollbackOnly);
+    Set<TransactionSynchronization> synchronizations = state.getSynchronizations();
+    if (synchronizations != null && veto().isEmpty()) {
+      synchronizations.add(new Veto(cause));
+    }
+  }
+
+  void clear() {
+    resources.forEach(ResourceHolderSupport::resetRollbackOnly);
+    veto().ifPresent(veto -> requireNonNull(state.getSynchronizations()).remove(veto));
+  }
+
+  UnexpectedRollbackException refusal(@Nullable String name) {
+    UnexpectedRollbackException refusal = new UnexpectedRollbackException(name + REASON);
+    veto().ifPresent(veto -> refusal.initCause(veto.cause));
+    return refusal;
+  }
+
+  private Optional<Veto> veto() {
+    return Stream.ofNullable(state.getSynchronizations())
+        .flatMap(Set::stream)
+        .filter(Veto.class::isInstance)
+        .map(Veto.class::cast)
+        .findFirst();
+  }
+
+  /** Stops the commit of a transaction that an operator or a reactive method began. */
+  private static final class Veto implements TransactionSynchronization, Ordered {
+    private final Throwable cause;
+
+    Veto(Throwable cause) {
+      this.cause = cause;
+    }
+
+    @Override
+    public int getOrder() {
+      return HIGHEST_PRECEDENCE;
+    }
+
+    @Override
+    public Mono<Void> beforeCommit(boolean readOnly) {
+      // After any TransactionException from here, the manager would skip the rollback.
+      return Mono.error(new IllegalStateException("The transaction" + REASON, cause));
+    }
+  }
+}

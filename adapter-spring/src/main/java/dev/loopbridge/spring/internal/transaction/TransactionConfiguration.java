@@ -1,0 +1,24 @@
+package dev.loopbridge.spring.internal.transaction;
+
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.transaction.ReactiveTransactionManager;
+
+/** {@code @Transactional} and {@code @TransactionalEventListener} in coroutines. */
+@Configuration(proxyBeanMethods = false)
+@ConditionalOnClass(ReactiveTransactionManager.class)
+public final class TransactionConfiguration {
+  private TransactionConfiguration() {}
+
+  @Bean
+  static TransactionPostProcessor loopbridgeTransactionPostProcessor(BeanFactory beans) {
+    return new TransactionPostProcessor(beans);
+  }
+
+  @Bean
+  static CoroutineEventListenerFactory loopbridgeTransactionalEventListenerFactory() {
+    return new CoroutineEventListenerFactory();
+  }
+}

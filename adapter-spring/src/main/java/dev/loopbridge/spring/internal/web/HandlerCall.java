@@ -1,0 +1,97 @@
+package dev.loopbridge.spring.internal.web;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.Output;
+import dev.loopbridge.spring.internal.RunningBodies;
+import java.lang.reflect.InvocationTargetException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.MethodParameter;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.http.server.reactive.ServerHttpResponse;
+import org.springframework.util.ReflectionUtils;
+import org.springframework.web.method.HandlerMethod;
+import org.springframework.web.reactive.HandlerResult;
+import org.springframework.web.server.ServerWebExchange;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+
+/** The real call of a handler, once WebFlux has bound its arguments. */
+final class HandlerCall {
+  private final SuspendingHandler handler;
+  private final HandlerMethod mapped;
+  private final ServerWebExchange exchange;
+  private final @Nullable Object[] bound;
+  private final HandlerResult rehearsed;
+
+  HandlerCall(
+      SuspendingHandler handler,
+      HandlerMethod mapped,
+      ServerWebExchange exchange,
+      @Nullable Object[] bound,
+      HandlerResult rehearsed) {
+    this.handler = handler;
+    this.mapped = mapped;
+    this.exchange = exchange;
+    this.bound = bound;
+    this.rehearsed = rehearsed;
+  }
+
+  /** Returns what is left for WebFlux to write, or nothing if the response is complete. */
+  Mono<HandlerResult> runIn(RunningBodies bodies) {
+    if (handler.status() != null) {
+      exchange.getResponse().setStatusCode(handler.status());
+    }
+    for (MethodParameter parameter : mapped.getMethodParameters()) {
+      if (parameter.getParameterType() == Output.class) {
+        Flux<Object> items = bodies.fluxOf(this::invoke);
+        return Mono.just(result(items, new FluxReturnType(mapped.getReturnType(), parameter)));
+      }
+    }
+    return bodies
+        .monoOf(() -> invoke(null))
+        .doOnDiscard(DataBuffer.class, DataBufferUtils::release) // As under WebFlux's encoders.
+        .map(value -> result(value, mapped.getReturnType()))
+        .switchIfEmpty(
+            Mono.fromSupplier(() -> hasResponded() ? null : result(null, mapped.getReturnType())))
+        .onErrorResume(failure ->
+            requireNonNull(rehearsed.getExceptionHandler()).handleError(exchange, failure));
+  }
+
+  private @Nullable Object invoke(@Nullable Output<Object> out) throws Exception {
+    @Nullable Object[] arguments = bound.clone();
+    MethodParameter[] parameters = mapped.getMethodParameters();
+    for (int i = 0; i < parameters.length; i++) {
+      Class<?> type = parameters[i].getParameterType();
+      if (type == Output.class) {
+        arguments[i] = out;
+      } else if (type == ServerWebExchange.class) {
+        arguments[i] = exchange;
+      } else if (type == ServerHttpResponse.class) {
+        arguments[i] = exchange.getResponse();
+      }
+    }
+    try {
+      return handler.method().invoke(mapped.getBean(), arguments);
+    } catch (InvocationTargetException e) {
+      ReflectionUtils.rethrowException(e.getTargetException());
+      throw e;
+    }
+  }
+
+  /** WebFlux's rule for when no result means no view either. */
+  private boolean hasResponded() {
+    return handler.status() != null
+        || exchange.isNotModified()
+        || Stream.of(mapped.getMethodParameters())
+            .map(MethodParameter::getParameterType)
+            .anyMatch(type -> type == ServerWebExchange.class || type == ServerHttpResponse.class);
+  }
+
+  private HandlerResult result(@Nullable Object value, MethodParameter type) {
+    return new HandlerResult(mapped, value, type, rehearsed.getBindingContext())
+        .setExceptionHandler(requireNonNull(rehearsed.getExceptionHandler()));
+  }
+}
