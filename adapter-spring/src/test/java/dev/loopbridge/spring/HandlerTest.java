@@ -6,10 +6,11 @@ import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.buffer.ByteBufAllocator;
 import jakarta.validation.Valid;
 import jakarta.validation.constraints.Min;
 import jakarta.validation.constraints.NotBlank;
-import java.io.IOException;
+import java.io.FileNotFoundException;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.propertyeditors.StringTrimmerEditor;
+import org.springframework.core.io.buffer.NettyDataBufferFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -41,6 +43,7 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.reactive.result.view.AbstractView;
 import org.springframework.web.reactive.result.view.View;
+import org.springframework.web.server.MissingRequestValueException;
 import org.springframework.web.server.ServerWebExchange;
 import reactor.core.publisher.Mono;
 
@@ -132,13 +135,20 @@ class HandlerTest extends WebFixture {
       }
     }
 
+    @GetMapping("/unread-buffer")
+    int unreadBuffer() throws Exception {
+      var buffer = new NettyDataBufferFactory(ByteBufAllocator.DEFAULT).allocateBuffer(1);
+      await(Mono.just(buffer).filter(unwanted -> false));
+      return buffer.getNativeBuffer().refCnt();
+    }
+
     @GetMapping("/chain")
     Mono<String> chain() {
       return Mono.just(Thread.currentThread().getName());
     }
 
     @ExceptionHandler
-    ResponseEntity<String> failed(IOException failure, HandlerMethod handler) {
+    ResponseEntity<String> failed(FileNotFoundException failure, HandlerMethod handler) {
       return ResponseEntity.status(HttpStatus.CONFLICT)
           .body(failure.getMessage() + " in " + handler.getMethod().getName());
     }
@@ -147,7 +157,7 @@ class HandlerTest extends WebFixture {
   @RestController
   @ResponseStatus(HttpStatus.ACCEPTED)
   static class OneSuspendingMethod {
-    private final String field = new StringBuilder("a field").toString();
+    private final List<String> field = List.of("a field");
 
     @GetMapping("/trimmed")
     @Suspending
@@ -161,15 +171,20 @@ class HandlerTest extends WebFixture {
       return Thread.currentThread().getName();
     }
 
+    @ExceptionHandler
+    ResponseEntity<String> unbound(MissingRequestValueException failure) {
+      return ResponseEntity.badRequest().body("no " + failure.getName());
+    }
+
     @InitBinder
     void trim(WebDataBinder binder) {
       binder.registerCustomEditor(String.class, new StringTrimmerEditor(false));
     }
 
-    @ExceptionHandler(IOException.class)
+    @ExceptionHandler(FileNotFoundException.class)
     @SuppressWarnings("UnusedMethod") // Spring calls it.
     private ResponseEntity<String> failed() {
-      return ResponseEntity.badRequest().body(field);
+      return ResponseEntity.badRequest().body(field.get(0));
     }
   }
 
@@ -262,6 +277,11 @@ class HandlerTest extends WebFixture {
   }
 
   @Test
+  void controllersExceptionHandlerServesAFailureToBind() {
+    assertThat(client.get("/trimmed")).isEqualTo("400 no text");
+  }
+
+  @Test
   void adviceForTheControllersTypeHandlesAFailure() {
     assertThat(client.get("/advised")).isEqualTo("504 slow");
   }
@@ -290,6 +310,11 @@ class HandlerTest extends WebFixture {
       assertThat(items.get(i - 1).join()).isEqualTo("200 {\"name\":\"n%d\",\"count\":%d}", i, i);
       assertThat(users.get(i - 1).join()).isEqualTo("200 u" + i);
     }
+  }
+
+  @Test
+  void contextHasAHookThatReleasesDiscardedBuffers() {
+    assertThat(client.get("/unread-buffer")).isEqualTo("200 0");
   }
 
   @Test
@@ -322,7 +347,7 @@ class HandlerTest extends WebFixture {
 
   static void failIf(boolean fail) throws Exception {
     if (later(fail)) {
-      throw new IOException("broken");
+      throw new FileNotFoundException("broken");
     }
   }
 }

@@ -20,7 +20,8 @@ class ScheduledTest {
     ThreadPoolTaskScheduler taskScheduler(Trace trace) {
       var scheduler = new ThreadPoolTaskScheduler();
       scheduler.setPoolSize(2);
-      scheduler.setErrorHandler(failure -> trace.add("handled " + getMostSpecificCause(failure)));
+      scheduler.setErrorHandler(
+          failure -> trace.add("handled " + getMostSpecificCause(failure).getMessage()));
       return scheduler;
     }
   }
@@ -64,9 +65,7 @@ class ScheduledTest {
       Trace trace = beans.getBean(Trace.class);
       trace.waitFor("end 2");
 
-      assertThat(trace.all())
-          .startsWith(
-              "start 1", "end 1", "handled java.io.IOException: broken", "start 2", "end 2");
+      assertThat(trace.all()).startsWith("start 1", "end 1", "handled broken", "start 2", "end 2");
     }
   }
 

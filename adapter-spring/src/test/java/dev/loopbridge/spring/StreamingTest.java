@@ -1,5 +1,6 @@
 package dev.loopbridge.spring;
 
+import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.http.MediaType.TEXT_EVENT_STREAM_VALUE;
@@ -7,7 +8,10 @@ import static org.springframework.http.MediaType.TEXT_EVENT_STREAM_VALUE;
 import com.fasterxml.jackson.annotation.JsonView;
 import dev.loopbridge.Output;
 import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
 import java.util.Iterator;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.springframework.http.HttpStatus;
@@ -78,6 +82,20 @@ class StreamingTest extends WebFixture {
       }
     }
 
+    @GetMapping("/flood")
+    void flood(Output<String> out) throws Exception {
+      String chunk = "x".repeat(64 * 1024);
+      try {
+        for (int i = 0; i < 1000; i++) {
+          withTimeout(Duration.ofMillis(200), () -> out.emit(chunk));
+        }
+      } catch (TimeoutException e) {
+        trace.add("held up");
+      } finally {
+        trace.add("ended");
+      }
+    }
+
     @GetMapping("/failing")
     void failing(Output<Price> out) throws Exception {
       HandlerTest.failIf(true);
@@ -121,6 +139,15 @@ class StreamingTest extends WebFixture {
     }
 
     trace.waitFor("cleaned up");
+  }
+
+  @Test
+  void emitSuspendsWhileTheClientDoesNotRead() throws Exception {
+    try (Socket socket = client.dial("/streams/flood")) {
+      trace.waitFor("ended");
+    }
+
+    assertThat(trace.all()).containsExactly("held up", "ended");
   }
 
   @Test

@@ -17,11 +17,15 @@ public final class CleanUpWait {
 
   /** Blocks until {@code finished} holds. After ten seconds, logs the tasks and returns false. */
   public static boolean until(BooleanSupplier finished, String nextStep) {
+    return until(finished, nextStep, LIMIT);
+  }
+
+  static boolean until(BooleanSupplier finished, String nextStep, Duration limit) {
     long start = System.nanoTime();
     try {
       while (!finished.getAsBoolean()) {
-        if (System.nanoTime() - start > LIMIT.toNanos()) {
-          log.warn(nextStep + ", though tasks still run after " + LIMIT.toSeconds() + " s. Cancel"
+        if (System.nanoTime() - start > limit.toNanos()) {
+          log.warn(nextStep + ", though tasks still run after " + limit.toSeconds() + " s. Cancel"
               + " background work when its bean is destroyed, and keep clean-ups short.\n"
               + dumpTasks());
           return false;

@@ -57,6 +57,7 @@ final class SuspendingJobs extends AbstractBeanFactoryAwareAdvisingPostProcessor
     return Methods.isScheduled(method) && Methods.isSuspending(method, type);
   }
 
+  @SuppressWarnings("NullAway") // It cannot see that a Coroutine's result may be null.
   private @Nullable Object run(MethodInvocation call) throws Throwable {
     if (Kernel.inCoroutine()) {
       return call.proceed();

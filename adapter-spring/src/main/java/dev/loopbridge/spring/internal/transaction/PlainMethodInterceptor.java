@@ -30,6 +30,7 @@ final class PlainMethodInterceptor extends TransactionInterceptor {
   }
 
   @Override
+  @SuppressWarnings("NullAway") // It cannot see that a Coroutine's result may be null.
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
     Method method = call.getMethod();
     if (!Methods.isPlain(method)) {

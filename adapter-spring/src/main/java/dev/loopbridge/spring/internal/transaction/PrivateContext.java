@@ -17,20 +17,22 @@ final class PrivateContext implements AutoCloseable {
 
   private final Context entries = newEntries();
   private final Map<Object, Object> borrowed;
+  private final boolean continuesOuter;
 
-  private PrivateContext(Map<Object, Object> borrowed) {
+  private PrivateContext(Map<Object, Object> borrowed, boolean continuesOuter) {
     this.borrowed = Map.copyOf(borrowed);
+    this.continuesOuter = continuesOuter;
     state().getResources().putAll(borrowed);
   }
 
   /** Returns a context in which a transaction can begin beside those that own {@code resources}. */
   static PrivateContext holding(Map<Object, Object> resources) {
-    return new PrivateContext(resources);
+    return new PrivateContext(resources, false);
   }
 
   /** Returns a context for more work in the transaction of {@code outer}. */
   static PrivateContext continuing(TransactionContext outer) {
-    PrivateContext inner = new PrivateContext(outer.getResources());
+    PrivateContext inner = new PrivateContext(outer.getResources(), true);
     TransactionContext state = inner.state();
     state.setSynchronizations(outer.getSynchronizations());
     state.setActualTransactionActive(outer.isActualTransactionActive());
@@ -70,6 +72,9 @@ final class PrivateContext implements AutoCloseable {
   public void close() {
     if (!borrowed.isEmpty()) {
       state().getResources().keySet().removeAll(borrowed.keySet());
+    }
+    if (continuesOuter) {
+      state().clear();
     }
   }
 

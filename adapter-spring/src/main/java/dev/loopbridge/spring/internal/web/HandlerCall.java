@@ -40,6 +40,7 @@ final class HandlerCall {
   }
 
   /** Returns what is left for WebFlux to write, or nothing if the response is complete. */
+  @SuppressWarnings("NullAway") // It cannot see that a Coroutine's result may be null.
   Mono<HandlerResult> runIn(RunningBodies bodies) {
     if (handler.status() != null) {
       exchange.getResponse().setStatusCode(handler.status());
@@ -52,7 +53,7 @@ final class HandlerCall {
     }
     return bodies
         .monoOf(() -> invoke(null))
-        .doOnDiscard(DataBuffer.class, DataBufferUtils::release) // As under WebFlux's encoders.
+        .doOnDiscard(DataBuffer.class, HandlerCall::release) // As under WebFlux's encoders.
         .map(value -> result(value, mapped.getReturnType()))
         .switchIfEmpty(
             Mono.fromSupplier(() -> hasResponded() ? null : result(null, mapped.getReturnType())))
@@ -79,6 +80,11 @@ final class HandlerCall {
       ReflectionUtils.rethrowException(e.getTargetException());
       throw e;
     }
+  }
+
+  /** A reference to Spring's own method would link to a class that Spring 6 does not have. */
+  private static void release(DataBuffer buffer) {
+    DataBufferUtils.release(buffer);
   }
 
   /** WebFlux's rule for when no result means no view either. */
