@@ -35,7 +35,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loopbridge</groupId>
-      <artifactId>adapter-reactor</artifactId>
+      <artifactId>adapter-spring</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.loopbridge</groupId>

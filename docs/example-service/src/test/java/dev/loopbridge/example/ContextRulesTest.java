@@ -6,6 +6,7 @@ import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loopbridge.spring.autoconfigure.LoopbridgeAutoConfiguration;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,10 +31,12 @@ class ContextRulesTest extends ServiceFixture {
       return mono(() -> "for " + awaitSingle(Caller.name()));
     }
 
-    @PreAuthorize("authentication.name == 'alice'")
-    public String plainSecret() {
-      return "not reached";
+    // sample: plain-pre-authorize
+    @PreAuthorize("authentication.name == #customer")
+    public String statementOf(String customer) throws Exception {
+      return "Statement for " + awaitSingle(Caller.name());
     }
+    // end sample
   }
 
   @Test
@@ -50,14 +53,15 @@ class ContextRulesTest extends ServiceFixture {
   }
 
   @Test
-  void methodSecurityRefusesAMethodThatReturnsAPlainValue() {
-    try (var beans = new AnnotationConfigApplicationContext(Guarded.class)) {
+  void methodSecurityGuardsAMethodThatReturnsAPlainValue() {
+    try (var beans =
+        new AnnotationConfigApplicationContext(Guarded.class, LoopbridgeAutoConfiguration.class)) {
       Guarded guarded = beans.getBean(Guarded.class);
+      Mono<String> statement = mono(() -> guarded.statementOf("alice"));
 
-      StepVerifier.create(mono(() -> guarded.plainSecret()).contextWrite(user("alice")))
-          .verifyErrorSatisfies(error -> assertThat(error)
-              .isInstanceOf(IllegalStateException.class)
-              .hasMessageContaining("must return an instance of org.reactivestreams.Publisher"));
+      assertThat(statement.contextWrite(user("alice")).block()).isEqualTo("Statement for alice");
+      StepVerifier.create(statement.contextWrite(user("bob")))
+          .verifyError(AccessDeniedException.class);
     }
   }
 

@@ -3,6 +3,8 @@ package dev.loopbridge.example;
 import static org.springframework.boot.test.context.SpringBootTest.WebEnvironment.RANDOM_PORT;
 
 import dev.loopbridge.example.orders.StallingStore;
+import io.r2dbc.pool.ConnectionPool;
+import java.time.Duration;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -14,6 +16,8 @@ import org.springframework.r2dbc.core.DatabaseClient;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
 import org.springframework.transaction.ConfigurableTransactionManager;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
 
 /** One running service for all tests, with a fresh view of its calls, log and transactions. */
 @SpringBootTest(
@@ -55,6 +59,17 @@ abstract class ServiceFixture {
   void stopWatching() {
     log.close();
     transactions.close();
+  }
+
+  /** The pool has no event for this, and takes a connection back a moment after its last use. */
+  @AfterEach
+  void noConnectionIsStillAcquired(@Autowired ConnectionPool pool) {
+    Flux.interval(Duration.ZERO, Duration.ofMillis(2))
+        .onBackpressureDrop()
+        .filter(tick -> pool.getMetrics().orElseThrow().acquiredSize() == 0)
+        .next()
+        .timeout(Journal.PATIENCE, Mono.error(() -> new AssertionError("A connection has leaked")))
+        .block();
   }
 
   /** Counts committed rows. */

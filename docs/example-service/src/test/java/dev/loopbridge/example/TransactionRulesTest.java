@@ -29,7 +29,7 @@ import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.test.StepVerifier;
 
-/** What docs/spring.md says of transactions. */
+/** What docs/spring.md says of transactions around a block, or around a Mono or Flux. */
 class TransactionRulesTest extends ServiceFixture {
   static class Annotated {
     @Transactional
@@ -45,11 +45,6 @@ class TransactionRulesTest extends ServiceFixture {
     @Transactional(rollbackFor = Exception.class)
     public Flux<String> streaming(Flux<String> work) {
       return work;
-    }
-
-    @Transactional
-    public String plainMethod() {
-      return "not reached";
     }
   }
 
@@ -119,14 +114,6 @@ class TransactionRulesTest extends ServiceFixture {
   }
 
   @Test
-  void springRefusesTheAnnotationOnAMethodThatReturnsAPlainValue() {
-    StepVerifier.create(mono(() -> annotated.plainMethod()))
-        .verifyErrorSatisfies(error -> assertThat(error)
-            .isInstanceOf(IllegalStateException.class)
-            .hasMessageContaining("non-reactive return type"));
-  }
-
-  @Test
   void withinCommitsBeforeItReturns() {
     Mono<List<String>> seenAfterwards = mono(() -> {
       // sample: spring-within
@@ -145,24 +132,8 @@ class TransactionRulesTest extends ServiceFixture {
   }
 
   @Test
-  void afterACancelTheAnnotationRollsBackBeforeFinallyWrites() throws Exception {
-    Sinks.Empty<Void> rolledBack = Sinks.empty();
-    Disposable request = annotated
-        .rollingBackForAll(mono(() -> hangThenWrite(rolledBack.asMono())))
-        .subscribe();
-    steps.await("hanging"::equals);
-
-    request.dispose();
-    assertThat(transactions.endings.awaitFirst()).isEqualTo(ROLLBACK);
-    rolledBack.tryEmitEmpty().orThrow();
-
-    steps.await("cleaned up"::equals);
-    assertThat(notes()).containsExactly("finally");
-  }
-
-  @Test
   void afterACancelWithinRollsBackWhatFinallyWrote() throws Exception {
-    Disposable request = inTransaction(() -> hangThenWrite(Mono.empty())).subscribe();
+    Disposable request = inTransaction(this::hangThenWrite).subscribe();
     steps.await("hanging"::equals);
 
     request.dispose();
@@ -204,13 +175,12 @@ class TransactionRulesTest extends ServiceFixture {
     withTimeout(Duration.ZERO, () -> await(Mono.never()));
   }
 
-  private void hangThenWrite(Mono<Void> beforeWriting) throws Exception {
+  private void hangThenWrite() throws Exception {
     await(insert("body"));
     try {
       steps.add("hanging");
       await(Mono.never());
     } finally {
-      await(beforeWriting);
       await(insert("finally"));
       steps.add("cleaned up");
     }

@@ -6,16 +6,18 @@ import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.example.orders.Errors.notFound;
 import static dev.loopbridge.example.orders.Errors.tooLarge;
+import static dev.loopbridge.example.orders.OrderService.FIRST_BACKOFF;
+import static dev.loopbridge.example.orders.OrderService.MAX_ATTACHMENT_BYTES;
+import static dev.loopbridge.example.orders.OrderService.MAX_RETRIES;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitOptional;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
-import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.iterate;
-import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
 import static dev.loopbridge.rxjava.RxBridge.await;
 
+import dev.loopbridge.Output;
 import dev.loopbridge.example.Caller;
 import dev.loopbridge.example.pricing.Loyalty;
 import dev.loopbridge.example.pricing.Price;
@@ -31,11 +33,10 @@ import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.reactive.function.client.WebClientResponseException.ServiceUnavailable;
 import reactor.core.publisher.Flux;
-import reactor.core.publisher.Mono;
 
-/** After the migration: Mono and Flux at the edges, straight-line code inside. */
-@Service("migrated")
-class MigratedOrders implements OrderService {
+/** After the migration: what {@link OrderService} does, in methods that return plain values. */
+@Service
+public class MigratedOrders {
   private static final Logger log = LoggerFactory.getLogger(MigratedOrders.class);
 
   private final OrderStore store;
@@ -51,22 +52,19 @@ class MigratedOrders implements OrderService {
   }
 
   // sample: migrated-place
-  @Override
-  @Transactional(rollbackFor = Exception.class)
-  public Mono<Order> place(List<Item> items) {
-    return mono(() -> {
-      for (Item item : items) {
-        createTask(() -> reserve(item)); // The commit waits for these, and fails with them.
-      }
-      String customer = awaitSingle(Caller.name());
-      Order draft = awaitSingle(store.open(customer));
-      long subtotal = addLines(draft, items);
-      int discount = await(loyalty.discountPercent(customer)); // An RxJava Single.
-      Order order = draft.priced(subtotal, discount);
-      await(store.saveTotal(order));
-      log.info("Priced {}", order);
-      return order;
-    });
+  @Transactional
+  public Order place(List<Item> items) throws Exception {
+    for (Item item : items) {
+      createTask(() -> reserve(item)); // The commit waits for these, and fails with them.
+    }
+    String customer = awaitSingle(Caller.name());
+    Order draft = awaitSingle(store.open(customer));
+    long subtotal = addLines(draft, items);
+    int discount = await(loyalty.discountPercent(customer)); // An RxJava Single.
+    Order order = draft.priced(subtotal, discount);
+    await(store.saveTotal(order));
+    log.info("Priced {}", order);
+    return order;
   }
   // end sample
 
@@ -105,78 +103,61 @@ class MigratedOrders implements OrderService {
   // end sample
 
   // sample: migrated-find
-  @Override
-  public Mono<Order> find(long id) {
-    return mono(() -> ownOrder(id));
-  }
-
-  private Order ownOrder(long id) throws Exception {
+  public Order find(long id) throws Exception {
     String customer = awaitSingle(Caller.name());
     return awaitOptional(store.findOrder(id, customer)).orElseThrow(() -> notFound("order " + id));
   }
   // end sample
 
   // sample: migrated-attach
-  @Override
-  @Transactional(rollbackFor = Exception.class)
-  public Mono<Long> attach(long id, Flux<DataBuffer> content) {
-    return mono(() -> {
-      Order order = ownOrder(id);
-      await(store.clearAttachment(order));
-      long size = 0;
-      for (DataBuffer buffer : iterate(content, DataBufferUtils::release)) {
-        byte[] part = Buffers.drain(buffer);
-        if (size + part.length > MAX_ATTACHMENT_BYTES) {
-          throw tooLarge();
-        }
-        await(store.addAttachmentPart(order, size, part));
-        size += part.length;
+  @Transactional
+  public long attach(long id, Flux<DataBuffer> content) throws Exception {
+    Order order = find(id);
+    await(store.clearAttachment(order));
+    long size = 0;
+    for (DataBuffer buffer : iterate(content, DataBufferUtils::release)) {
+      byte[] part = Buffers.drain(buffer);
+      if (size + part.length > MAX_ATTACHMENT_BYTES) {
+        throw tooLarge();
       }
-      return size;
-    });
+      await(store.addAttachmentPart(order, size, part));
+      size += part.length;
+    }
+    return size;
   }
   // end sample
 
   // sample: migrated-offer
-  @Override
-  public Mono<Offer> offer(String sku) {
-    return mono(() -> {
-      Product product = awaitOptional(store.findProduct(sku)).orElseThrow(() -> notFound(sku));
-      return zip(
-          toFuture(pricing.price(sku)),
-          toFuture(pricing.stock(sku)),
-          toFuture(pricing.shippingCents(product.grams())),
-          (price, stock, shipping) -> Offer.of(product, price, stock, shipping));
-    });
+  public Offer offer(String sku) throws Exception {
+    Product product = awaitOptional(store.findProduct(sku)).orElseThrow(() -> notFound(sku));
+    return zip(
+        toFuture(pricing.price(sku)),
+        toFuture(pricing.stock(sku)),
+        toFuture(pricing.shippingCents(product.grams())),
+        (price, stock, shipping) -> Offer.of(product, price, stock, shipping));
   }
   // end sample
 
   // sample: migrated-price-list
-  @Override
-  public Flux<Price> priceList() {
-    return flux(out -> {
-      PricePage page;
-      int number = 0;
-      do {
-        page = awaitSingle(pricing.page(number++));
-        page.prices().forEach(out::emit);
-      } while (!page.last());
-    });
+  public void priceList(Output<Price> out) throws Exception {
+    PricePage page;
+    int number = 0;
+    do {
+      page = awaitSingle(pricing.page(number++));
+      page.prices().forEach(out::emit);
+    } while (!page.last());
   }
   // end sample
 
   // sample: migrated-watch-sale
-  @Override
-  public Flux<ServerSentEvent<Price>> watchSale(String sku) {
-    return flux(out -> {
-      createDaemonTask(() -> {
-        while (true) {
-          sleep(events.heartbeatPeriod());
-          out.emit(events.heartbeat());
-        }
-      });
-      forEach(pricing.sale(sku), price -> out.emit(events.of(price)));
+  public void watchSale(String sku, Output<ServerSentEvent<Price>> out) throws Exception {
+    createDaemonTask(() -> {
+      while (true) {
+        sleep(events.heartbeatPeriod());
+        out.emit(events.heartbeat());
+      }
     });
+    forEach(pricing.sale(sku), price -> out.emit(events.of(price)));
   }
   // end sample
 }

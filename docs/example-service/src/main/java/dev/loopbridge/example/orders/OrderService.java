@@ -8,7 +8,7 @@ import org.springframework.http.codec.ServerSentEvent;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** What the service does. Callers cannot tell its three implementations apart. */
+/** What the service does, in the signatures that it has until its migration ends. */
 public interface OrderService {
   int MAX_RETRIES = 3;
   Duration FIRST_BACKOFF = Duration.ofMillis(50);

@@ -12,9 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.http.HttpStatus;
-import org.springframework.http.ProblemDetail;
 import org.springframework.http.codec.ServerSentEvent;
-import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -22,13 +20,12 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
-import org.springframework.web.reactive.function.client.WebClientResponseException;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
-/** Serves each form of {@link OrderService} under its bean name. */
+/** Serves each reactive form of {@link OrderService} under its bean name. */
 @RestController
-@RequestMapping("/{form:reactor|half-migrated|migrated}")
+@RequestMapping("/{form:reactor|half-migrated}")
 class OrderController {
   private final Map<String, OrderService> forms;
 
@@ -66,12 +63,6 @@ class OrderController {
   @GetMapping(path = "/sales/{sku}", produces = TEXT_EVENT_STREAM_VALUE)
   Flux<ServerSentEvent<Price>> watchSale(@PathVariable String form, @PathVariable String sku) {
     return service(form).watchSale(sku);
-  }
-
-  @ExceptionHandler
-  ProblemDetail pricingFailed(WebClientResponseException failure) {
-    return ProblemDetail.forStatusAndDetail(
-        failure.getStatusCode(), "Pricing answered: " + failure.getResponseBodyAsString());
   }
 
   private OrderService service(String form) {

@@ -1,4 +1,4 @@
-/** Routes, authentication and tracing. The migration changes none of it. */
+/** Routes, authentication and tracing. */
 @NullMarked
 package dev.loopbridge.example.web;
 
