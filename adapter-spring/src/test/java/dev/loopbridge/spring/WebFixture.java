@@ -27,6 +27,7 @@ abstract class WebFixture {
     HandlerTest.OneSuspendingMethod.class,
     HandlerTest.Pages.class,
     HandlerTest.Advisers.class,
+    ProxiedHandlerTest.Controllers.class,
     StreamingTest.Streams.class,
     TransactionCancelTest.Writer.class,
     TransactionEventTest.Listeners.class,
