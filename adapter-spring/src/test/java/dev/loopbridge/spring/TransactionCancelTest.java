@@ -9,16 +9,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loopbridge.Async;
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Task;
 import io.r2dbc.spi.Connection;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.transaction.UnexpectedRollbackException;
@@ -138,34 +138,40 @@ class TransactionCancelTest extends TransactionFixture {
   }
 
   @Test
-  void cancelAtAnyMomentLeavesAllOfATransactionOrNone() throws Exception {
+  void wheneverACancelComesAllIsCommittedIfTheCallReturnsAndNothingIfNot() throws Exception {
     Random random = new Random(1);
-    Duration[] limit = {Duration.ofMillis(1)};
-    AtomicInteger cut = new AtomicInteger();
+    List<String> returned = new ArrayList<>();
+    double nanos = 1e6;
     for (int i = 0; i < 200; i++) {
       String id = String.valueOf(i);
-      long nanos = (long) (limit[0].toNanos() * random.nextDouble(2));
-      run(() -> {
-        try {
-          withTimeout(
-              Duration.ofNanos(nanos),
-              () -> tx.required(() -> {
-                notes.write(id);
-                tx.required(() -> notes.write(id));
-                tx.nested(() -> notes.write(id));
-              }));
-          limit[0] = limit[0].multipliedBy(9).dividedBy(10);
-        } catch (TimeoutException e) {
-          cut.incrementAndGet();
-          limit[0] = limit[0].multipliedBy(11).dividedBy(10); // Seeks the time that a call takes.
-        }
+      cancelAfter(Duration.ofNanos((long) (nanos * random.nextDouble(2))), () -> {
+        tx.required(() -> {
+          notes.write(id);
+          tx.required(() -> notes.write(id));
+          tx.nested(() -> notes.write(id));
+        });
+        returned.addAll(List.of(id, id, id));
       });
+      nanos *= returned.contains(id) ? 0.9 : 1.1; // Seeks the time that a call takes.
     }
 
-    var rows =
-        notes.committed().stream().collect(Collectors.groupingBy(id -> id, Collectors.counting()));
-    assertThat(cut).hasPositiveValue();
-    assertThat(rows.values()).containsOnly(3L);
+    assertThat(returned).hasSizeBetween(3, 3 * 199);
+    assertThat(notes.committed()).containsExactlyInAnyOrderElementsOf(returned);
+  }
+
+  /** The cancel comes from another thread, since H2 answers without letting a task suspend. */
+  private static void cancelAfter(Duration delay, Coroutine.OfVoid block) throws Exception {
+    run(() -> {
+      Task<Void> task = createTask(block);
+      Disposable timer = Mono.delay(delay).subscribe(tick -> task.cancel());
+      try {
+        task.await();
+      } catch (CancelledError e) {
+        assertThat(task.isCancelled()).isTrue();
+      } finally {
+        timer.dispose();
+      }
+    });
   }
 
   private void writeAndHang() throws Exception {

@@ -3,18 +3,16 @@ package dev.loopbridge.spring.internal;
 import java.lang.reflect.UndeclaredThrowableException;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
-import org.springframework.aop.interceptor.ExposeInvocationInterceptor;
 import org.springframework.aop.support.AopUtils;
 
 /** Calls that Spring has intercepted, as parts of a coroutine. */
 public final class Invocations {
   private Invocations() {}
 
-  /** Proceeds with {@code call}, on any thread. */
+  /** Proceeds with {@code call}, and throws only what a coroutine can. */
   public static @Nullable Object proceed(MethodInvocation call) throws Exception {
     try {
-      // AspectJ advice further in looks for the call in a ThreadLocal.
-      return ExposeInvocationInterceptor.INSTANCE.invoke(call);
+      return call.proceed();
     } catch (Exception | Error e) {
       throw e;
     } catch (Throwable e) {

@@ -1,5 +1,6 @@
 package dev.loopbridge.spring.internal;
 
+import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 
@@ -52,7 +53,7 @@ public final class RunningBodies implements SmartLifecycle {
       if (stopped) {
         throw shutdownError.get();
       }
-      return Kernel.scope(body);
+      return scope(body); // So that the count covers its tasks.
     } finally {
       bodies.decrementAndGet();
     }

@@ -1,9 +1,10 @@
 package dev.loopbridge.spring.internal.transaction;
 
+import static dev.loopbridge.Async.uncancellable;
+import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.context;
 import static dev.loopbridge.reactor.ReactorBridge.within;
-import static java.util.Objects.requireNonNull;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NEVER;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
@@ -13,7 +14,6 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import dev.loopbridge.Async;
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
-import dev.loopbridge.spring.internal.Kernel;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -96,8 +96,8 @@ final class TransactionalCall {
         SiblingWatch siblings = SiblingWatch.start(around, definition)) {
       Context context = inner.in(context());
       // A savepoint that came late could not be rolled back: the caller may have written since.
-      ReactiveTransaction savepoint = requireNonNull(Kernel.awaitUncancellably(
-          manager.getReactiveTransaction(definition).contextWrite(context)));
+      ReactiveTransaction savepoint = uncancellable(
+          () -> awaitSingle(manager.getReactiveTransaction(definition).contextWrite(context)));
       Rollback rollback = failure -> {
         mark.set(failure); // It stays if the rollback fails.
         finish(manager.rollback(savepoint), context);
@@ -215,7 +215,9 @@ final class TransactionalCall {
   }
 
   private static void finish(Mono<Void> commitOrRollback, Context context) throws Exception {
-    Kernel.awaitUncancellably(commitOrRollback.contextWrite(context));
+    uncancellable(() -> {
+      await(commitOrRollback.contextWrite(context));
+    });
   }
 
   private void logFailedRollback(Throwable failure) {
