@@ -13,7 +13,10 @@ module dev.loopbridge {
       dev.loopbridge.rxjava;
   exports dev.loopbridge.internal.task to
       dev.loopbridge.reactor,
-      dev.loopbridge.rxjava;
+      dev.loopbridge.rxjava,
+      dev.loopbridge.spring;
+  exports dev.loopbridge.internal.diagnostics to
+      dev.loopbridge.spring;
   exports dev.loopbridge.internal.streams to
       dev.loopbridge.reactor,
       dev.loopbridge.rxjava;
