@@ -34,6 +34,13 @@ public final class TaskDump {
         .sum();
   }
 
+  /** Returns whether any task that its owner has cancelled is yet to end. */
+  public static boolean hasCleanUpUnderWay() {
+    return Loop.LIVE.snapshot().stream()
+        .flatMap(loop -> loop.liveTasks().stream())
+        .anyMatch(task -> task.cancellation.isByOwner());
+  }
+
   private static boolean isRunning(WorkView view) {
     return view instanceof WorkView.Live live && !live.work().isDone();
   }

@@ -25,8 +25,8 @@ public final class CleanUpWait {
     try {
       while (!finished.getAsBoolean()) {
         if (System.nanoTime() - start > limit.toNanos()) {
-          log.warn(nextStep + ", though tasks still run after " + limit.toSeconds() + " s. Cancel"
-              + " background work when its bean is destroyed, and keep clean-ups short.\n"
+          log.warn(nextStep + ", though tasks still run after " + limit.toSeconds() + " s. Keep"
+              + " clean-ups short, and throw a cancel again if you catch it.\n"
               + dumpTasks());
           return false;
         }

@@ -16,4 +16,9 @@ public final class Kernel {
   public static int countLiveTasks() {
     return TaskDump.countLiveTasks();
   }
+
+  /** Returns whether any task in this JVM has been cancelled by its owner, and has not ended. */
+  public static boolean hasCleanUpUnderWay() {
+    return TaskDump.hasCleanUpUnderWay();
+  }
 }

@@ -3,14 +3,18 @@ package dev.loopbridge.spring.internal.operations;
 import dev.loopbridge.spring.internal.CleanUpWait;
 import dev.loopbridge.spring.internal.Kernel;
 import io.r2dbc.spi.ConnectionFactory;
+import java.util.concurrent.TimeUnit;
 import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
 
 /**
- * Keeps a connection pool open until no task is left. By then the server has stopped and the beans
- * that use the pool are destroyed, so this covers the clean-up of every body that they cancelled,
- * whether or not the starter began it.
+ * Keeps a connection pool open until no cancelled task is left. By then the server has stopped and
+ * the beans that use the pool are destroyed, so this covers the clean-up of every body that they
+ * cancelled, whether or not the starter began it.
  */
 final class PoolShutdown implements DestructionAwareBeanPostProcessor {
+  // The cancel of a connection that the server has just closed may still be on its way.
+  private static final long CANCELS_ARRIVE = TimeUnit.SECONDS.toNanos(1);
+
   // The thread that closes the application only.
   private boolean gaveUp;
 
@@ -22,7 +26,14 @@ final class PoolShutdown implements DestructionAwareBeanPostProcessor {
   @Override
   public void postProcessBeforeDestruction(Object bean, String name) {
     if (!gaveUp) { // A task that never ends delays the shutdown once, however many pools there are.
-      gaveUp = !CleanUpWait.until(() -> Kernel.countLiveTasks() == 0, "Closing \"" + name + "\"");
+      long start = System.nanoTime();
+      gaveUp = !CleanUpWait.until(() -> isQuietSince(start), "Closing \"" + name + "\"");
     }
+  }
+
+  private static boolean isQuietSince(long start) {
+    return System.nanoTime() - start < CANCELS_ARRIVE
+        ? Kernel.countLiveTasks() == 0
+        : !Kernel.hasCleanUpUnderWay();
   }
 }
