@@ -11,6 +11,7 @@ public final class Permit implements AutoCloseable, Lease {
 
   private final Runnable release;
   // Any thread sets it to one.
+  @SuppressWarnings("UnusedVariable") // Read through its updater.
   private volatile int closed;
 
   Permit(Runnable release) {
