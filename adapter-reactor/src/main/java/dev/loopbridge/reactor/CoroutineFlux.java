@@ -13,7 +13,7 @@ final class CoroutineFlux<T> extends Flux<T> {
   }
 
   static <T> Flux<T> of(Origin<T> origin) {
-    return onAssembly(new CoroutineFlux<>(origin));
+    return CallSite.correct(onAssembly(new CoroutineFlux<>(origin)), Flux::checkpoint);
   }
 
   @Override

@@ -13,7 +13,7 @@ final class CoroutineMono<T> extends Mono<T> {
   }
 
   static <T> Mono<T> of(Origin<T> origin) {
-    return onAssembly(new CoroutineMono<>(origin));
+    return CallSite.correct(onAssembly(new CoroutineMono<>(origin)), Mono::checkpoint);
   }
 
   @Override
