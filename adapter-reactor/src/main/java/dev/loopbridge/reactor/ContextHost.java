@@ -80,7 +80,7 @@ record ContextHost(Context context, @Nullable SourceSubscriber<?> awaiter)
 
   @Override
   public <T extends @Nullable Object> Callable<T> withThreadLocals(Callable<T> body) {
-    return ThreadLocals.setFrom(context, body);
+    return ThreadLocals.setFrom(key -> context.getOrDefault(key, null), body);
   }
 
   @Override

@@ -4,8 +4,10 @@ import io.micrometer.context.ContextRegistry;
 import io.micrometer.context.ContextSnapshot;
 import io.micrometer.context.ContextSnapshotFactory;
 import io.micrometer.context.ThreadLocalAccessor;
+import java.util.ArrayDeque;
 import java.util.concurrent.Callable;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +30,10 @@ public final class ThreadLocals {
     return inUse() ? Micrometer.SNAPSHOTS.captureAll().wrap(body) : body;
   }
 
-  /** Returns {@code body}, made to run with the values in {@code context}. */
-  public static <T extends @Nullable Object> Callable<T> setFrom(Object context, Callable<T> body) {
-    return inUse() ? Micrometer.setFrom(context, body) : body;
+  /** Returns {@code body}, made to run with the value that {@code context} has for each key. */
+  public static <T extends @Nullable Object> Callable<T> setFrom(
+      Function<Object, @Nullable Object> context, Callable<T> body) {
+    return inUse() ? () -> Micrometer.callWith(context, body) : body;
   }
 
   /** Runs {@code action} with none of them set. */
@@ -69,12 +72,29 @@ public final class ThreadLocals {
         ContextSnapshotFactory.builder().clearMissing(true).build();
     static final ContextSnapshot NONE = SNAPSHOTS.captureFrom();
 
-    static <T extends @Nullable Object> Callable<T> setFrom(Object context, Callable<T> body) {
-      return () -> {
-        try (ContextSnapshot.Scope scope = SNAPSHOTS.setThreadLocalsFrom(context)) {
-          return body.call();
+    /** Micrometer's own way needs an accessor for the context, which Reactor 3.4 does not have. */
+    static <T extends @Nullable Object> T callWith(
+        Function<Object, @Nullable Object> context, Callable<T> body) throws Exception {
+      ArrayDeque<Runnable> restores = new ArrayDeque<>();
+      try {
+        for (ThreadLocalAccessor<?> accessor : REGISTRY.getThreadLocalAccessors()) {
+          restores.push(set(accessor, Unchecked.cast(context.apply(accessor.key()))));
         }
-      };
+        return body.call();
+      } finally {
+        restores.forEach(Runnable::run);
+      }
+    }
+
+    /** Returns what restores the earlier value. */
+    private static <V> Runnable set(ThreadLocalAccessor<V> accessor, @Nullable V value) {
+      V earlier = accessor.getValue();
+      if (value == null) {
+        accessor.setValue();
+      } else {
+        accessor.setValue(value);
+      }
+      return earlier == null ? accessor::restore : () -> accessor.restore(earlier);
     }
 
     static void forEach(BiConsumer<Object, @Nullable Object> visitor) {
