@@ -14,6 +14,7 @@
 
   <modules>
     <module>adapter-core</module>
+    <module>adapter-blockhound</module>
     <module>adapter-reactor</module>
     <module>adapter-rxjava</module>
     <module>adapter-spring</module>
@@ -27,6 +28,7 @@
 
     <errorprone.version>2.42.0</errorprone.version>
     <junit.version>5.14.5</junit.version>
+    <netty.version>4.2.20.Final</netty.version>
     <reactor.version>3.9.0</reactor.version>
     <resources-plugin.version>3.5.0</resources-plugin.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
@@ -48,6 +50,11 @@
         <artifactId>adapter-core</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>dev.loopbridge</groupId>
+        <artifactId>adapter-blockhound</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.loopbridge</groupId>
@@ -89,6 +96,11 @@
         <groupId>io.micrometer</groupId>
         <artifactId>context-propagation</artifactId>
         <version>1.2.1</version>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-buffer</artifactId>
+        <version>${netty.version}</version>
       </dependency>
       <dependency>
         <groupId>io.projectreactor.tools</groupId>

@@ -4,8 +4,9 @@ module dev.loopbridge.reactor {
   requires transitive org.reactivestreams;
   requires transitive reactor.core;
   requires static com.google.errorprone.annotations;
+  requires static io.netty.buffer;
+  requires static io.netty.common;
   requires static org.jspecify;
-  requires static reactor.blockhound;
 
   exports dev.loopbridge.reactor;
 

@@ -35,6 +35,8 @@ import reactor.util.context.ContextView;
  * <p><b>Awaits</b> must be called in a coroutine. Each subscribes at once, with the task's Context,
  * and ends on the source's last signal, throwing its error as it is. Cancelling the task cancels
  * the subscription. An item that is taken but not returned goes to the Context's discard hook.
+ * A Netty buffer that its source only lends, as {@code receive()} does, arrives as a copy that needs
+ * no release; one that was retained is the reader's to release.
  *
  * <p><b>Builders</b> are cold: each subscription runs the body anew, on another thread and on a loop
  * of its own unless one is given, with the subscriber's Context. The last signal waits for the tasks

@@ -24,7 +24,7 @@ enum ReactorConnector implements Connector {
     if (source instanceof Fuseable.ScalarCallable<?> scalar && source instanceof Mono) {
       signal(Unchecked.<Callable<@Nullable T>>cast(scalar), subscriber);
     } else {
-      source.subscribe(new ContextSubscriber<>(subscriber));
+      source.subscribe(new ContextSubscriber<>(source, subscriber));
     }
   }
 

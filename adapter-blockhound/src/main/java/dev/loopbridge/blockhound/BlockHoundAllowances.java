@@ -1,4 +1,4 @@
-package dev.loopbridge.reactor.internal;
+package dev.loopbridge.blockhound;
 
 import reactor.blockhound.BlockHound;
 import reactor.blockhound.integration.BlockHoundIntegration;
