@@ -47,6 +47,7 @@
       <modules>
         <module>example-service</module>
         <module>samples</module>
+        <module>integrations</module>
         <module>packaging</module>
       </modules>
     </profile>
