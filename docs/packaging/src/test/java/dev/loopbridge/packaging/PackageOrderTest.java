@@ -1,7 +1,7 @@
 package dev.loopbridge.packaging;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 
@@ -46,6 +46,10 @@ class PackageOrderTest {
         .definedBy(REACTOR)
         .layer("rxjava")
         .definedBy(RXJAVA)
+        .layer("blockhound")
+        .definedBy("dev.loopbridge.blockhound")
+        .whereLayer("blockhound")
+        .mayNotAccessAnyLayer()
         .whereLayer("scheduler")
         .mayNotAccessAnyLayer()
         .whereLayer("task")
