@@ -78,7 +78,7 @@ class PackageOrderTest {
         .haveNameNotMatching(".*[.]ThreadLocals([$].*)?")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..")
+        .resideInAnyPackage(SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..", "com.google.errorprone..")
         .check(LIBRARY);
   }
 
