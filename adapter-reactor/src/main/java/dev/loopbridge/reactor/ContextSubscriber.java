@@ -1,8 +1,6 @@
 package dev.loopbridge.reactor;
 
-import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.streams.SourceSubscriber;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
@@ -44,19 +42,16 @@ final class ContextSubscriber<T> implements CoreSubscriber<T> {
   public Context currentContext() {
     Context full = context;
     if (full == null) {
-      Consumer<? super T> onDiscard = subscriber.onDiscard();
-      full = (onDiscard == null ? ofTask : with(onDiscard)).put(ContextHost.AWAITER, subscriber);
+      Context hooked = subscriber.onDiscard() == null ? ofTask : withOwnHook();
+      full = hooked.put(ContextHost.AWAITER, subscriber);
       context = full;
     }
     return full;
   }
 
-  /** Operators upstream discard items of any type, and erasure leaves one way to tell ours. */
-  private Context with(Consumer<? super T> onDiscard) {
+  private Context withOwnHook() {
     return Operators.enableOnDiscard(ofTask, item -> {
-      try {
-        onDiscard.accept(Unchecked.<T>cast(item));
-      } catch (ClassCastException otherType) {
+      if (!subscriber.takeDiscarded(item)) {
         Operators.onDiscard(item, ofTask);
       }
     });

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
@@ -76,6 +77,20 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   /** Returns the user's own hook, which replaces the Context's. */
   public @Nullable Consumer<? super T> onDiscard() {
     return null;
+  }
+
+  /** Offers {@link #onDiscard} what an operator upstream discards. Returns whether it was taken. */
+  public boolean takeDiscarded(Object item) {
+    try {
+      requireNonNull(onDiscard()).accept(Unchecked.<T>cast(item));
+    } catch (Throwable thrown) {
+      if (thrown instanceof ClassCastException cast
+          && Erasure.isArgumentCast(cast, item, SourceSubscriber.class)) {
+        return false;
+      }
+      report(thrown);
+    }
+    return true;
   }
 
   public final @Nullable Environment environment() {

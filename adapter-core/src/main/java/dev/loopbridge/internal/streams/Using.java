@@ -27,9 +27,15 @@ final class Using<R> {
   private final Function<R, ? extends Publisher<?>> release;
   private final @Nullable Environment environment;
 
-  /** Resources that the await of {@code acquire} has dropped, while the task can still see to them. */
+  /**
+   * What the await of {@code acquire} has dropped, and what its operators have discarded since the
+   * cancel. The latter is a resource only if the release function takes its type.
+   */
   @GuardedBy("this")
-  private @Nullable List<R> dropped = new ArrayList<>(0);
+  private final List<R> dropped = new ArrayList<>(0);
+
+  @GuardedBy("this")
+  private boolean callerHasGone;
 
   Using(TaskState<?> task, Connector connector, Function<R, ? extends Publisher<?>> release) {
     this.task = task;
@@ -45,7 +51,7 @@ final class Using<R> {
     try {
       value = use.apply(resource);
     } catch (Throwable failure) {
-      releaseDespite(failure, resource);
+      releaseDespite(failure, () -> release(task, publisherOf(resource)));
       throw failure;
     }
     try {
@@ -64,7 +70,7 @@ final class Using<R> {
           .await(acquire);
     } catch (Throwable failure) {
       for (R lost : takeDropped()) {
-        releaseDespite(failure, lost);
+        releaseDespite(failure, () -> releaseDropped(task, lost));
       }
       throw failure;
     }
@@ -75,15 +81,17 @@ final class Using<R> {
   }
 
   private synchronized List<R> takeDropped() {
-    List<R> taken = requireNonNull(dropped);
-    dropped = null;
-    return taken;
+    callerHasGone = true;
+    return List.copyOf(dropped);
   }
 
   private void onDropped(R resource) {
     synchronized (this) {
-      if (dropped != null) {
-        dropped.add(resource);
+      if (dropped.stream().anyMatch(earlier -> earlier == resource)) {
+        return; // Several operators may each discard it.
+      }
+      dropped.add(resource);
+      if (!callerHasGone) {
         return;
       }
     }
@@ -93,13 +101,27 @@ final class Using<R> {
   /** The caller has gone on, and its loop may have closed, so this gets a loop of its own. */
   private void releaseApart(R resource) {
     UnreadOutcomes unread = Internals.newLoop(Clock.system(), task.unread()::report).unread;
-    Coroutine.OfVoid body = () -> release(CurrentTask.require("using()"), publisherOf(resource));
+    Coroutine.OfVoid body = () -> releaseDropped(CurrentTask.require("using()"), resource);
     new TaskState<>(unread, "release", environment, body.asCoroutine()::await).startUnowned(null);
   }
 
-  private void releaseDespite(Throwable failure, R resource) {
+  private void releaseDropped(TaskState<?> releaser, R candidate) throws Exception {
+    Publisher<?> work;
     try {
-      release(task, publisherOf(resource));
+      work = publisherOf(candidate);
+    } catch (ClassCastException cast) {
+      if (!Erasure.isArgumentCast(cast, candidate, Using.class)) {
+        throw cast;
+      }
+      Discards.discard(environment, candidate);
+      return;
+    }
+    release(releaser, work);
+  }
+
+  private void releaseDespite(Throwable failure, Coroutine.OfVoid releasing) {
+    try {
+      releasing.await();
     } catch (Throwable also) {
       if (also != failure) {
         failure.addSuppressed(also);

@@ -148,6 +148,12 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     return onDiscard;
   }
 
+  /** Until the cancel, the result is still on its way here, so what is discarded is not that. */
+  @Override
+  public boolean takeDiscarded(Object discarded) {
+    return isCutOff() && super.takeDiscarded(discarded);
+  }
+
   @Override
   long firstRequest() {
     return take.request;
