@@ -38,6 +38,8 @@ abstract class BaseSubscription<T> implements Subscription {
   private volatile long requested;
   /** A misdeed of the subscriber, which becomes the last signal. */
   private volatile @Nullable Throwable fault;
+  /** Signals only. What {@code onNext} threw, if only the last signal is to tell of it. */
+  private @Nullable Throwable unreported;
 
   BaseSubscription(Subscriber<? super T> subscriber, Host host) {
     this.subscriber = subscriber;
@@ -112,6 +114,30 @@ abstract class BaseSubscription<T> implements Subscription {
     }
   }
 
+  /** Takes what {@code onNext} threw for an item that is not the last signal's. */
+  final void onNextThrew(Throwable thrown) {
+    Throwable signal = signalFor(thrown);
+    unreported = signal == thrown ? thrown : null;
+    fault(signal);
+  }
+
+  /**
+   * An operator that an exception has passed through may be stuck in its drain loop, and then drops
+   * all further signals. So the exception is reported (§2.13), and the signal is a stand-in.
+   */
+  private Throwable signalFor(Throwable thrownByOnNext) {
+    String type = subscriber.getClass().getName();
+    boolean operator = subscriber instanceof Subscription
+        || type.startsWith("reactor.core.")
+        || type.startsWith("io.reactivex.");
+    if (!operator) {
+      return thrownByOnNext;
+    }
+    report(thrownByOnNext);
+    return new IllegalStateException("A subscriber's onNext threw " + thrownByOnNext
+        + ", which has been reported. Catch it there, or move that code into an operator.");
+  }
+
   /**
    * Sends the last signal: {@code error}, or else {@code value} if any and completion. Returns false
    * if that stays the caller's to deal with.
@@ -129,6 +155,9 @@ abstract class BaseSubscription<T> implements Subscription {
       return true;
     }
     if (!STATE.compareAndSet(this, State.OPEN, State.CLOSED)) {
+      if (unreported != null) {
+        report(unreported);
+      }
       return false;
     }
     if (misdeed != null) {
@@ -159,7 +188,7 @@ abstract class BaseSubscription<T> implements Subscription {
       try {
         subscriber.onNext(value);
       } catch (Throwable thrown) {
-        failure = thrown;
+        failure = signalFor(thrown);
       }
     }
     try {

@@ -106,11 +106,7 @@ abstract class ItemSubscription<T> extends BodySubscription<T> implements Output
         subscriber.onNext(item);
       }
     } catch (Throwable thrown) {
-      if (isOpen()) {
-        fault(thrown);
-      } else {
-        report(thrown);
-      }
+      onNextThrew(thrown);
     } finally {
       thread.stepInside();
     }
