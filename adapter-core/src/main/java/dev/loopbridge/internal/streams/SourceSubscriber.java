@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Library;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.CurrentTask;
@@ -252,13 +253,25 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
     requireNonNull(item, "§2.13: item");
     checkHeadroomUnlessPulling();
     if (!cancelled && !terminated) {
-      accept(item);
+      acceptUnlessPerishable(item);
       return;
     }
     if (cancelled && requester == Thread.currentThread()) {
       cancel(); // The request that is under way may never return by itself.
     }
     discard(item);
+  }
+
+  /** A task gets an item only after {@code onNext} has returned, which is too late for some. */
+  private void acceptUnlessPerishable(T item) {
+    if (Library.ALL.isPerishable(item)) {
+      stop(new IllegalArgumentException("The source emits RxJava windows or groups, which lose"
+          + " their items unless they are subscribed to as they are emitted. Await"
+          + " source.flatMapSingle(each -> each.toList()), or give each a body of its own with"
+          + " source.flatMapSingle(each -> single(() -> ...))."));
+    } else {
+      accept(item);
+    }
   }
 
   @Override
