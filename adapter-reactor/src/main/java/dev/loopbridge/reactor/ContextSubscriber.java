@@ -25,6 +25,7 @@ final class ContextSubscriber<T> implements CoreSubscriber<T> {
     this.source = source;
     this.subscriber = subscriber;
     this.ofTask = ContextHost.withThreadLocals(ContextHost.contextOf(subscriber.environment()));
+    subscriber.setUnreadContext(true);
   }
 
   private static boolean canRead(String className) {
@@ -42,6 +43,7 @@ final class ContextSubscriber<T> implements CoreSubscriber<T> {
   public Context currentContext() {
     Context full = context;
     if (full == null) {
+      subscriber.setUnreadContext(false);
       Context hooked = subscriber.onDiscard() == null ? ofTask : withOwnHook();
       full = hooked.put(ContextHost.AWAITER, subscriber);
       context = full;

@@ -41,6 +41,6 @@ enum RxConnector implements Connector {
 
   @Override
   public Host hostFor(TaskState<?> caller) {
-    return new RxHost(caller.environment(), null);
+    return new RxHost(caller.environment(), null, true);
   }
 }

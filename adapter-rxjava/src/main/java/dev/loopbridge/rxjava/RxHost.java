@@ -1,10 +1,12 @@
 package dev.loopbridge.rxjava;
 
 import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.Library;
 import dev.loopbridge.internal.scheduler.SimulatedClock;
 import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.streams.Host;
 import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Environment;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import io.reactivex.rxjava3.schedulers.Schedulers;
@@ -15,11 +17,19 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** RxJava has no Context, so a body takes what it can from the thread that subscribes. */
-record RxHost(@Nullable Environment environment, @Nullable SourceSubscriber<?> awaiter)
+record RxHost(
+    @Nullable Environment environment,
+    @Nullable SourceSubscriber<?> awaiter,
+    boolean takesThreadLocals)
     implements Host {
   static RxHost ofThisThread() {
     SourceSubscriber<?> awaiter = SourceSubscriber.pullingOnThisThread();
-    return new RxHost(awaiter == null ? null : awaiter.environment(), awaiter);
+    Environment inherited = awaiter == null ? null : awaiter.environment();
+    boolean hasAnything =
+        inherited != null || (ThreadLocals.inUse() && CurrentTask.orNull() != null);
+    return !hasAnything || Inheritance.isSafe(awaiter)
+        ? new RxHost(inherited, awaiter, true)
+        : new RxHost(null, awaiter, ThreadLocals.inUse() && Library.ALL.propagatesThreadLocals());
   }
 
   @Override
@@ -31,7 +41,7 @@ record RxHost(@Nullable Environment environment, @Nullable SourceSubscriber<?> a
 
   @Override
   public <T extends @Nullable Object> Callable<T> withThreadLocals(Callable<T> body) {
-    return ThreadLocals.carry(body);
+    return takesThreadLocals ? ThreadLocals.carry(body) : ThreadLocals.clear(body);
   }
 
   @Override

@@ -28,6 +28,11 @@ final class Libraries implements Library {
   }
 
   @Override
+  public boolean propagatesThreadLocals() {
+    return any(Library::propagatesThreadLocals);
+  }
+
+  @Override
   public boolean isOneValuePublisher(Object value) {
     return any(library -> library.isOneValuePublisher(value));
   }

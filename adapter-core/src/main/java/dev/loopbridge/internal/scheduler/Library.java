@@ -11,6 +11,9 @@ public interface Library {
   /** Returns {@code work} as the library's schedulers would decorate it. */
   Runnable onSchedule(Runnable work);
 
+  /** Returns whether the library's operators keep the registered ThreadLocals true to a Context. */
+  boolean propagatesThreadLocals();
+
   /** Returns whether {@code value} is a publisher of at most one value. */
   boolean isOneValuePublisher(Object value);
 

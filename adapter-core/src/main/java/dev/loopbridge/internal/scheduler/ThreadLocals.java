@@ -36,6 +36,11 @@ public final class ThreadLocals {
     return inUse() ? () -> Micrometer.callWith(context, body) : body;
   }
 
+  /** Returns {@code body}, made to run with none of them set. */
+  public static <T extends @Nullable Object> Callable<T> clear(Callable<T> body) {
+    return inUse() ? Micrometer.NONE.wrap(body) : body;
+  }
+
   /** Runs {@code action} with none of them set. */
   public static void runWithout(Runnable action) {
     if (inUse()) {

@@ -54,6 +54,8 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   // Written by signals, which are serial (§1.3). Others read it only to skip a needless call.
   private boolean terminated;
   private volatile boolean stoppedItself;
+  // Whoever subscribes to an operator writes it, before that operator subscribes to its own source.
+  private boolean unreadContext;
 
   SourceSubscriber(TaskState<?> task, Connector connector) {
     this.task = task;
@@ -92,6 +94,15 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
       report(thrown);
     }
     return true;
+  }
+
+  /** Returns whether the source has been offered a Context, and no operator has asked for it. */
+  public final boolean hasUnreadContext() {
+    return unreadContext;
+  }
+
+  public final void setUnreadContext(boolean unread) {
+    unreadContext = unread;
   }
 
   public final @Nullable Environment environment() {

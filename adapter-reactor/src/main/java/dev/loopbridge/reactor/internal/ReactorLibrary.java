@@ -2,6 +2,7 @@ package dev.loopbridge.reactor.internal;
 
 import dev.loopbridge.internal.scheduler.Library;
 import reactor.core.Exceptions;
+import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.core.scheduler.Schedulers;
 
@@ -15,6 +16,11 @@ public final class ReactorLibrary implements Library {
   @Override
   public Runnable onSchedule(Runnable work) {
     return Schedulers.onSchedule(work);
+  }
+
+  @Override
+  public boolean propagatesThreadLocals() {
+    return Hooks.isAutomaticContextPropagationEnabled();
   }
 
   @Override

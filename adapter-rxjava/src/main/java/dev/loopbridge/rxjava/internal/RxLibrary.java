@@ -38,6 +38,11 @@ public final class RxLibrary implements Library {
   }
 
   @Override
+  public boolean propagatesThreadLocals() {
+    return false;
+  }
+
+  @Override
   public boolean isOneValuePublisher(Object value) {
     return value instanceof Single || value instanceof Maybe || value instanceof Completable;
   }
