@@ -1,6 +1,8 @@
 package dev.loopbridge.internal.scheduler;
 
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** A test's scheduler. Whoever wakes a loop on such a clock waits until it is idle again. */
@@ -11,6 +13,10 @@ public abstract non-sealed class SimulatedClock extends Clock {
   // StepVerifier saves up an advance that finds nothing scheduled, and counts it as past. It then
   // spends it on the next alarm, and its time goes back. This makes up for that.
   private final AtomicLong lead = new AtomicLong();
+  // It spends all of it at once, while the loop is still setting that alarm. What the alarm did not
+  // need is kept here for the timers that follow straight on, as a chain's would have had it.
+  private final AtomicLong unspent = new AtomicLong();
+  private final AtomicInteger busy = new AtomicInteger();
 
   protected abstract long schedulersTime();
 
@@ -19,18 +25,42 @@ public abstract non-sealed class SimulatedClock extends Clock {
 
   @Override
   public final long now() {
-    return plus(schedulersTime(), Duration.ofNanos(lead.get()));
+    return plus(schedulersTime(), Duration.ofNanos(lead.get() - unspent.get()));
   }
 
   @Override
   final Runnable setAlarm(long time, Runnable alarm) {
+    long wanted = Math.max(0, time - now());
+    if (unspent.getAndUpdate(left -> Math.max(0, left - wanted)) >= Math.max(1, wanted)) {
+      alarm.run();
+      return () -> {};
+    }
     long now = now();
     long delay = Math.max(0, Math.min(time - now, LONGEST_DELAY));
-    return schedule(
+    Thread setter = Thread.currentThread();
+    AtomicBoolean rangAtOnce = new AtomicBoolean();
+    Runnable callOff = schedule(
         () -> {
           lead.accumulateAndGet(now + delay - schedulersTime(), Math::max);
+          rangAtOnce.set(Thread.currentThread() == setter);
           alarm.run();
         },
         delay);
+    if (rangAtOnce.get()) {
+      unspent.addAndGet(Math.max(0, now() - now - delay));
+    }
+    return callOff;
+  }
+
+  @Override
+  final void onBusy() {
+    busy.incrementAndGet();
+  }
+
+  @Override
+  final void onIdle() {
+    if (busy.decrementAndGet() == 0) {
+      unspent.set(0);
+    }
   }
 }
