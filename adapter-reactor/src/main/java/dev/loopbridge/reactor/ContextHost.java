@@ -33,10 +33,13 @@ record ContextHost(Context context, @Nullable SourceSubscriber<?> awaiter)
   /** Leaves out a downstream {@code onErrorContinue}, which would hide errors from a catch. */
   static ContextHost of(CoreSubscriber<?> subscriber) {
     Context context = subscriber.currentContext();
-    return context.isEmpty()
+    SourceSubscriber<?> awaiter = context.getOrDefault(AWAITER, null);
+    if (awaiter == null) { // An operator may have replaced the Context, or be RxJava's.
+      awaiter = SourceSubscriber.pullingOnThisThread();
+    }
+    return context.isEmpty() && awaiter == null
         ? EMPTY
-        : new ContextHost(
-            context.delete(ON_ERROR_CONTINUE).delete(AWAITER), context.getOrDefault(AWAITER, null));
+        : new ContextHost(context.delete(ON_ERROR_CONTINUE).delete(AWAITER), awaiter);
   }
 
   /** Returns the host of a body that runs on the thread of a task with that environment. */
