@@ -2,12 +2,15 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.internal.scheduler.Handover;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.scheduler.Threads;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -81,12 +84,13 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /**
    * Starts {@code body} on this loop, as a task with no owner and none of the caller's Context or
-   * ThreadLocals. No subscription waits for it or cancels it.
+   * registered ThreadLocals. No subscription waits for it or cancels it.
    */
   public <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
     requireNonNull(body, "body");
     Headroom.ensure();
-    Task<T> task = Task.of(new TaskState<>(loop.unread, null, null, body::await));
+    Callable<T> hooked = Handover.hooked(ThreadLocals.clear(body::await));
+    Task<T> task = Task.of(new TaskState<>(loop.unread, null, null, hooked));
     task.task().startUnowned(null);
     return task;
   }
