@@ -16,6 +16,7 @@
 
   <properties>
     <commonmark.version>0.33.0</commonmark.version>
+    <mockito.version>5.24.0</mockito.version>
   </properties>
 
   <dependencies>
@@ -37,6 +38,12 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>context-propagation</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>${mockito.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

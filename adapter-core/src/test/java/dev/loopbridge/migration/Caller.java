@@ -1,0 +1,29 @@
+package dev.loopbridge.migration;
+
+
+/** A thread that calls into a body, which can find out whether that thread waits for it. */
+final class Caller {
+  private volatile Thread thread;
+  private volatile boolean returned;
+
+  void call(Runnable call) {
+    thread = Thread.currentThread();
+    call.run();
+    returned = true;
+  }
+
+  /** Computes, without ever blocking, until the call has either returned or begun to wait. */
+  String observe() {
+    while (!returned && (thread == null || thread.getState() != Thread.State.TIMED_WAITING)) {
+      Thread.onSpinWait();
+    }
+    return returned ? "went on" : "waited";
+  }
+
+  /** Computes, without ever blocking, until the call has returned. */
+  void outlast() {
+    while (!returned) {
+      Thread.onSpinWait();
+    }
+  }
+}

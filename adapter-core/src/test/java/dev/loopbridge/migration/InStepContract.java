@@ -1,0 +1,250 @@
+package dev.loopbridge.migration;
+
+import static dev.loopbridge.Async.await;
+import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.run;
+import static dev.loopbridge.contract.Steps.hang;
+import static dev.loopbridge.contract.Steps.raise;
+import static java.time.Duration.ofMillis;
+import static org.junit.jupiter.api.Assertions.assertTimeout;
+
+import dev.loopbridge.AsyncConsumer;
+import dev.loopbridge.AsyncIterator;
+import dev.loopbridge.Coroutine;
+import dev.loopbridge.Producer;
+import dev.loopbridge.contract.Bridge;
+import dev.loopbridge.contract.BridgeFixture;
+import dev.loopbridge.contract.Form.AwaitForm;
+import dev.loopbridge.contract.Form.BuilderForm;
+import dev.loopbridge.contract.Form.FutureForm;
+import dev.loopbridge.contract.Form.IteratorForm;
+import dev.loopbridge.contract.Form.StreamBuilder;
+import dev.loopbridge.contract.OnEach;
+import dev.loopbridge.contract.Probe;
+import dev.loopbridge.contract.Source;
+import dev.loopbridge.contract.Steps;
+import dev.loopbridge.contract.Trait;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+import org.reactivestreams.Publisher;
+
+/** Which calls wait for a body to reach its next suspension, and for how long. */
+abstract class InStepContract extends BridgeFixture {
+  /** So many that a wait of a second for each would exhaust the patience. */
+  private static final long ROUNDS = Steps.PATIENCE.toSeconds() + 1;
+
+  private final Idioms idioms;
+
+  InStepContract(Bridge bridge, Idioms idioms) {
+    super(bridge);
+    this.idioms = idioms;
+  }
+
+  @OnEach
+  void subscribeReturnsOnceTheBodyAndItsReadyTasksHaveSuspended(BuilderForm builder) {
+    Probe probe = subscribeTo(builder, () -> {
+      createTask(() -> traceLater("task"));
+      trace.add("body");
+      hang();
+    });
+
+    trace.assertIs("body", "task");
+    probe.cancel();
+  }
+
+  @OnEach
+  void subscribeReturnsAfterTheLastSignalOfABodyThatNeverWaits(BuilderForm builder) {
+    subscribe(builder.of(() -> traceLater("body")));
+    subscribe(builder.of(() -> raise(failure)));
+
+    trace.assertIs("body", "onComplete", "onError");
+  }
+
+  @OnEach
+  void theSignalThatEndsAOneValueAwaitWaitsOnlyInRxJava(FutureForm form) {
+    assertLastSignalWaitsOnlyInRxJava(source -> await(form.start(source)));
+  }
+
+  @OnEach(without = {Trait.MANY, Trait.FUTURE})
+  void theSignalThatEndsADirectAwaitWaitsOnlyInRxJava(AwaitForm form) {
+    assertLastSignalWaitsOnlyInRxJava(form::await);
+  }
+
+  private void assertLastSignalWaitsOnlyInRxJava(AsyncConsumer<Source> awaiting) {
+    Source source = Source.manual();
+    Caller caller = new Caller();
+    launchUntilSuspended(() -> {
+      awaiting.accept(source);
+      trace.add(caller.observe());
+    });
+
+    caller.call(source::emitAndComplete);
+
+    assertFinalTrace("suspended", idioms.signalsInStep() ? "waited" : "went on");
+  }
+
+  @OnEach
+  void aNonBlockingThreadDoesNotWaitForTheBodyToStart(BuilderForm builder) {
+    Caller caller = new Caller();
+    Publisher<Integer> publisher = builder.of(() -> {
+      trace.add(caller.observe());
+      return RESULT;
+    });
+    Probe probe = new Probe(1, trace);
+
+    closeAfterTest(idioms.onNonBlockingThread(
+        () -> caller.call(() -> bridge.subscribe(publisher, probe, item -> {}))));
+
+    assertFinalTrace("went on", "onComplete");
+  }
+
+  @Test
+  void runIsRefusedOnANonBlockingThread() {
+    closeAfterTest(idioms.onNonBlockingThread(() -> {
+      try {
+        run(() -> trace.add("ran"));
+      } catch (Exception refusal) {
+        trace.add(refusal.getMessage().replaceAll("\".*\"", "THREAD"));
+      }
+    }));
+
+    assertFinalTrace("run() blocks, and THREAD is a non-blocking thread."
+        + " Return mono(() -> ...) or single(() -> ...) instead.");
+  }
+
+  @Test
+  void theWaitEndsSoonWhenTheBodyParks() {
+    assertTimeout(Steps.PATIENCE, () -> {
+      for (int i = 0; i < ROUNDS; i++) {
+        CountDownLatch returned = new CountDownLatch(1);
+        Probe probe = launch(() -> returned.await());
+        returned.countDown();
+        probe.completion();
+      }
+    });
+  }
+
+  @Test
+  void theWaitEndsSoonWhenTheBodyNeedsTheSubscribersMonitor() {
+    Object monitor = new Object();
+
+    assertTimeout(Steps.PATIENCE, () -> {
+      for (int i = 0; i < ROUNDS; i++) {
+        Probe probe;
+        synchronized (monitor) {
+          probe = launch(() -> {
+            synchronized (monitor) {
+              trace.add("entered");
+            }
+          });
+        }
+        probe.completion();
+      }
+    });
+  }
+
+  @Test
+  void theWaitEndsSoonWhenTheBodyIsInANativeRead() throws IOException {
+    Pipe pipe = Pipe.open();
+    closeAfterTest(pipe.source());
+    closeAfterTest(pipe.sink());
+
+    assertTimeout(Steps.PATIENCE, () -> {
+      for (int i = 0; i < ROUNDS; i++) {
+        Probe probe = launch(() -> pipe.source().read(ByteBuffer.allocate(1)));
+        pipe.sink().write(ByteBuffer.allocate(1));
+        probe.completion();
+      }
+    });
+  }
+
+  @Test
+  void theWaitForABodyThatOnlyComputesEndsToo() {
+    Caller caller = new Caller();
+
+    caller.call(() -> launch(() -> {
+      trace.add(caller.observe());
+      caller.outlast();
+      trace.add("outlasted");
+    }));
+
+    assertFinalTrace("waited", "outlasted");
+  }
+
+  @Test
+  void aBodyThatIsItselfWaitingForANestedOneDoesNotEndTheWait() {
+    BuilderForm builder = bridge.all(BuilderForm.class).get(0);
+    Publisher<Integer> computing = idioms.hide(builder.of(() -> {
+      long end = System.nanoTime() + ofMillis(50).toNanos(); // Many times the wait for a blocked one.
+      while (System.nanoTime() - end < 0) {
+        Thread.onSpinWait();
+      }
+      return RESULT;
+    }));
+
+    subscribeTo(builder, () -> bridge.all(AwaitForm.class).get(0).await(computing));
+
+    trace.assertIs("onComplete");
+  }
+
+  @OnEach
+  void aStreamItemDoesNotWaitForItsReader(IteratorForm form) {
+    Source source = Source.manual();
+    Caller caller = new Caller();
+    launchUntilSuspended(() -> {
+      try (AsyncIterator<Integer> items = form.open(source, ledger)) {
+        items.next();
+        trace.add(caller.observe());
+      }
+    });
+
+    caller.call(source::emit);
+
+    assertFinalTrace("suspended", "went on");
+  }
+
+  @OnEach(with = Trait.BACKPRESSURE)
+  void aRequestDoesNotWaitForTheEmitter(StreamBuilder builder) {
+    Caller caller = new Caller();
+    Producer<Integer> producer = out -> {
+      traceOnceSuspended("suspended");
+      out.emit(1);
+      trace.add(caller.observe());
+    };
+    Probe probe = subscribe(builder.of(producer), 0);
+    trace.blockUntil("suspended");
+
+    caller.call(() -> probe.request(1));
+
+    assertFinalTrace("suspended", "went on", "onComplete");
+  }
+
+  @OnEach
+  void aCancelDoesNotWaitForTheCleanUp(BuilderForm builder) {
+    Caller caller = new Caller();
+    Probe probe = subscribeTo(builder, () -> {
+      try {
+        traceOnceSuspended("suspended");
+        hang();
+      } finally {
+        trace.add(caller.observe());
+      }
+    });
+    trace.blockUntil("suspended");
+
+    caller.call(probe::cancel);
+
+    assertFinalTrace("suspended", "went on");
+  }
+
+  private void launchUntilSuspended(Coroutine.OfVoid body) {
+    launch(() -> {
+      traceOnceSuspended("suspended");
+      body.await();
+    });
+    trace.blockUntil("suspended");
+  }
+}
