@@ -26,9 +26,21 @@ final class SourceObserver<T>
   private final Subscriber<? super T> subscriber;
   // Written before the subscriber can cancel.
   private @Nullable Disposable upstream;
+  // A thread writes only itself here, and erases that, so it can tell without any ordering.
+  private @Nullable Thread joiningWindow;
 
   SourceObserver(Subscriber<? super T> subscriber) {
     this.subscriber = subscriber;
+  }
+
+  /** Subscribes to a window or group. Only one that RxJava has abandoned is complete by then. */
+  void joinWindow(Runnable subscribe) {
+    joiningWindow = Thread.currentThread();
+    try {
+      subscribe.run();
+    } finally {
+      joiningWindow = null;
+    }
   }
 
   @Override
@@ -69,7 +81,13 @@ final class SourceObserver<T>
 
   @Override
   public void onComplete() {
-    subscriber.onComplete();
+    if (joiningWindow == Thread.currentThread()) {
+      subscriber.onError(new IllegalStateException("RxJava has cut this window or group short,"
+          + " because it was not subscribed to as it was emitted. Collect it in the chain, with"
+          + " flatMapSingle(each -> each.toList()), and give the body the list."));
+    } else {
+      subscriber.onComplete();
+    }
   }
 
   @Override

@@ -5,6 +5,7 @@ import static dev.loopbridge.rxjava.RxBridge.await;
 import static dev.loopbridge.rxjava.RxBridge.awaitFirst;
 import static dev.loopbridge.rxjava.RxBridge.awaitLast;
 import static dev.loopbridge.rxjava.RxBridge.awaitList;
+import static dev.loopbridge.rxjava.RxBridge.completable;
 import static dev.loopbridge.rxjava.RxBridge.flowable;
 import static dev.loopbridge.rxjava.RxBridge.forEach;
 import static dev.loopbridge.rxjava.RxBridge.iterate;
@@ -17,13 +18,17 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.Async;
+import dev.loopbridge.AsyncConsumer;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Future;
 import dev.loopbridge.contract.BridgeFixture;
 import dev.loopbridge.contract.Form.AwaitForm;
+import dev.loopbridge.contract.Gate;
 import dev.loopbridge.contract.Journal;
 import dev.loopbridge.contract.OnEach;
+import dev.loopbridge.contract.Steps;
 import io.micrometer.context.ContextRegistry;
+import io.reactivex.rxjava3.core.BackpressureStrategy;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -114,6 +119,33 @@ class RxChainTest extends BridgeFixture {
       assertEquals(Set.copyOf(WINDOWS), listEach(source.window(3)));
       assertEquals(GROUPS, listEach(source.groupBy(i -> i % 2)));
     }
+  }
+
+  @Test
+  void aBodyThatComesTooLateForItsWindowOrGroupFailsRatherThanGetPartOfIt() {
+    Observable<Integer> six = SIX.toObservable();
+
+    assertTooLate(SIX.window(3), window -> awaitList(window));
+    assertTooLate(SIX.groupBy(i -> i % 2), group -> awaitLast(group));
+    assertTooLate(six.window(3).toFlowable(BackpressureStrategy.BUFFER), window -> forEach(window, ledger::deliver));
+    assertTooLate(six.groupBy(i -> i % 2).toFlowable(BackpressureStrategy.BUFFER), group -> awaitList(group));
+  }
+
+  private static <T> void assertTooLate(Flowable<T> parts, AsyncConsumer<T> reader) {
+    Gate emitted = new Gate();
+    TestObserver<Void> observer = parts
+        .take(1)
+        .flatMapCompletable(each -> completable(() -> {
+          emitted.suspend();
+          reader.accept(each);
+        }))
+        .test();
+
+    emitted.open();
+
+    observer
+        .awaitDone(Steps.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .assertError(error -> error.getMessage().startsWith("RxJava has cut this window"));
   }
 
   private static Set<List<Integer>> listEach(Flowable<? extends Flowable<Integer>> parts) {
