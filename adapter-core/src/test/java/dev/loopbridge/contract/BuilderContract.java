@@ -134,7 +134,7 @@ abstract class BuilderContract extends BridgeFixture {
     assertFinalTrace("onError");
   }
 
-  @OnEach(with = MANY)
+  @OnEach(with = {MANY, Trait.BACKPRESSURE}) // An Observable's body is behind an operator.
   void aSubscriberWhoseOnNextThrowsGetsThatException(BuilderForm builder) {
     RuntimeException broken = new IllegalStateException("onNext");
     Probe throwing = new Probe(1, trace) {

@@ -81,8 +81,7 @@ abstract class AsTheChainContract extends BridgeFixture {
     Publisher<Integer> count = idioms.endlessCount(() -> {});
 
     assertThrows(
-        TimeoutException.class,
-        () -> run(() -> withTimeout(ofMillis(1), () -> form.await(count))));
+        TimeoutException.class, () -> run(() -> withTimeout(ofMillis(1), () -> form.await(count))));
   }
 
   @OnEach(with = Trait.LAST)

@@ -155,8 +155,8 @@ class BlockingThreadsTest extends Fixture {
   @Test
   @EnabledForJreRange(minVersion = 21)
   void aCancelEndsASocketReadOnAnExecutorOfVirtualThreads() throws Exception {
-    ExecutorService virtual =
-        (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+    ExecutorService virtual = (ExecutorService)
+        Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
     afterTest(virtual::shutdown);
     ServerSocket silent = closeAfterTest(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
     Socket socket = closeAfterTest(new Socket(silent.getInetAddress(), silent.getLocalPort()));

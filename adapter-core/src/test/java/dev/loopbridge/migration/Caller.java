@@ -1,6 +1,5 @@
 package dev.loopbridge.migration;
 
-
 /** A thread that calls into a body, which can find out whether that thread waits for it. */
 final class Caller {
   private volatile Thread thread;

@@ -45,9 +45,8 @@ abstract class CallersThreadContract extends BridgeFixture {
     Coroutine<Integer> check = () -> {
       turns();
       assertSame(caller, Thread.currentThread());
-      assertTrue(
-          Arrays.stream(new Throwable().getStackTrace())
-              .anyMatch(frame -> frame.getMethodName().startsWith("runScopeAndAnAwaitedBuilder")));
+      assertTrue(Arrays.stream(new Throwable().getStackTrace())
+          .anyMatch(frame -> frame.getMethodName().startsWith("runScopeAndAnAwaitedBuilder")));
       trace.add(UNREGISTERED.get());
       return RESULT;
     };
@@ -74,12 +73,14 @@ abstract class CallersThreadContract extends BridgeFixture {
       return RESULT;
     });
 
-    user.where("ada", () -> run(() -> {
-      trace.add("run: " + user.get());
-      trace.add("scope: " + scope(read));
-      trace.add("task: " + await(createTask(read)));
-      return user.where("bob", () -> idioms.await(builder));
-    }));
+    user.where(
+        "ada",
+        () -> run(() -> {
+          trace.add("run: " + user.get());
+          trace.add("scope: " + scope(read));
+          trace.add("task: " + await(createTask(read)));
+          return user.where("bob", () -> idioms.await(builder));
+        }));
 
     trace.assertIs("run: ada", "scope: ada", "task: unbound", "builder: bob");
   }

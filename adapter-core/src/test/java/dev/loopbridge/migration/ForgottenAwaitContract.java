@@ -53,7 +53,8 @@ abstract class ForgottenAwaitContract extends BridgeFixture {
         case WAIT_FOR -> waitFor(block, ofHours(1));
         case SCOPE -> scope(block);
         case UNCANCELLABLE -> uncancellable(block);
-        case MAP_CONCURRENT -> mapConcurrent(List.of(block), 1, Coroutine::await).get(0);
+        case MAP_CONCURRENT ->
+          mapConcurrent(List.of(block), 1, Coroutine::await).get(0);
       };
     }
   }

@@ -178,7 +178,8 @@ abstract class InStepContract extends BridgeFixture {
   void aBodyThatIsItselfWaitingForANestedOneDoesNotEndTheWait() {
     BuilderForm builder = bridge.all(BuilderForm.class).get(0);
     Publisher<Integer> computing = idioms.hide(builder.of(() -> {
-      long end = System.nanoTime() + ofMillis(50).toNanos(); // Many times the wait for a blocked one.
+      long end =
+          System.nanoTime() + ofMillis(50).toNanos(); // Many times the wait for a blocked one.
       while (System.nanoTime() - end < 0) {
         Thread.onSpinWait();
       }

@@ -74,11 +74,13 @@ abstract class NestedBuilderContract extends BridgeFixture {
     Publisher<Integer> slow = hidden(this::hangThenCleanUpForAnHour);
 
     run(TimeSource.virtual(), () -> {
-      assertThrowsSame(failure, () -> runTaskGroup(group -> {
-        group.createTask(() -> form.await(slow));
-        sleep(ofHours(1));
-        throw failure;
-      }));
+      assertThrowsSame(
+          failure,
+          () -> runTaskGroup(group -> {
+            group.createTask(() -> form.await(slow));
+            sleep(ofHours(1));
+            throw failure;
+          }));
       trace.add("group ended");
     });
 

@@ -47,7 +47,8 @@ abstract class ThrowingSubscriberContract extends BridgeFixture {
       hangThenTrace("cleaned up");
     };
 
-    Throwable signal = subscribe(idioms.hide(builder.of(producer)), new Throwing()).failure();
+    Throwable signal =
+        subscribe(idioms.hide(builder.of(producer)), new Throwing()).failure();
 
     assertReportedOnce(broken);
     assertTrue(signal.getMessage().contains(broken + ", which has been reported"));

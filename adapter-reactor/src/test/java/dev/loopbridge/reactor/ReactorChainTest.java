@@ -134,11 +134,13 @@ class ReactorChainTest extends BridgeFixture {
     });
 
     run(() -> {
-      assertThrowsSame(failure, () -> scope(() -> {
-        toFuture(slow.subscribeOn(Schedulers.single()));
-        started.suspend();
-        return raise(failure);
-      }));
+      assertThrowsSame(
+          failure,
+          () -> scope(() -> {
+            toFuture(slow.subscribeOn(Schedulers.single()));
+            started.suspend();
+            return raise(failure);
+          }));
       trace.add("scope ended");
     });
 
@@ -197,7 +199,8 @@ class ReactorChainTest extends BridgeFixture {
 
   @OnEach
   void aCompositeErrorKeepsItsMembersThroughAnAwait(AwaitForm form) {
-    Flux<Integer> failing = Flux.<Integer>error(Exceptions.multiple(failure, otherFailure)).hide();
+    Flux<Integer> failing =
+        Flux.<Integer>error(Exceptions.multiple(failure, otherFailure)).hide();
 
     Throwable error = launch(() -> form.await(failing)).failure();
 
@@ -214,23 +217,27 @@ class ReactorChainTest extends BridgeFixture {
       }
       return chain;
     });
-    passesThenAwait(hours, call -> mono(() -> {
-      Integer answer = await(call);
-      for (int i = 0; i < hours; i++) {
-        sleep(ofHours(1));
-      }
-      return answer;
-    }));
+    passesThenAwait(
+        hours,
+        call -> mono(() -> {
+          Integer answer = await(call);
+          for (int i = 0; i < hours; i++) {
+            sleep(ofHours(1));
+          }
+          return answer;
+        }));
   }
 
   @Test
   void whatIsLeftOfThenAwaitDoesNotTimeOutALaterRealCall() {
-    passesThenAwait(2, call -> mono(() -> {
-      await(call);
-      sleep(ofHours(1));
-      await(onceParked());
-      return withTimeout(ofMinutes(1), () -> await(onceParked()));
-    }));
+    passesThenAwait(
+        2,
+        call -> mono(() -> {
+          await(call);
+          sleep(ofHours(1));
+          await(onceParked());
+          return withTimeout(ofMinutes(1), () -> await(onceParked()));
+        }));
   }
 
   /** Completes from another thread, once the calling task's thread has parked. */

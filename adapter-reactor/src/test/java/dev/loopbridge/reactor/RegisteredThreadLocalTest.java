@@ -25,7 +25,6 @@ import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 
 /** That a registered ThreadLocal never shows the value of another request, or of an earlier time. */
@@ -57,7 +56,8 @@ class RegisteredThreadLocalTest extends BridgeFixture {
 
   @OnEach
   void behindShareTheSecondUsersOperatorsDoNotRunAsTheFirst(BuilderForm builder) {
-    assertEquals(List.of("item: null", "end: null"), seenBySecondUser(call -> relay(builder, call)));
+    assertEquals(
+        List.of("item: null", "end: null"), seenBySecondUser(call -> relay(builder, call)));
   }
 
   @OnEach

@@ -41,8 +41,10 @@ class UpstreamDiscardTest extends BridgeFixture {
 
   @Test
   void whatAnOnDiscardThrowsIsReportedEvenIfItIsAClassCastException() {
-    for (RuntimeException broken :
-        List.of(new ClassCastException(), new ClassCastException("java.lang.String"), new IllegalStateException())) {
+    for (RuntimeException broken : List.of(
+        new ClassCastException(),
+        new ClassCastException("java.lang.String"),
+        new IllegalStateException())) {
       readNames(name -> {
         throw broken;
       });

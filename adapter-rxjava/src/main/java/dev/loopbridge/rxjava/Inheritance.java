@@ -18,13 +18,14 @@ final class Inheritance {
 
   /** Returns whether the task's Context is sure to be the one that this subscription is under. */
   static boolean isSafe(@Nullable SourceSubscriber<?> awaiter) {
-    List<String> fromReactorToTask =
-        STACK.walk(frames -> frames.map(StackWalker.StackFrame::getClassName)
-            .dropWhile(type -> type.startsWith("dev.loopbridge."))
-            .takeWhile(type -> !type.startsWith("dev.loopbridge.internal."))
-            .dropWhile(type -> !type.startsWith(REACTOR))
-            .toList());
-    // Within one unbroken chain, an operator has to read the await's Context in order to rewrite it.
+    List<String> fromReactorToTask = STACK.walk(frames -> frames
+        .map(StackWalker.StackFrame::getClassName)
+        .dropWhile(type -> type.startsWith("dev.loopbridge."))
+        .takeWhile(type -> !type.startsWith("dev.loopbridge.internal."))
+        .dropWhile(type -> !type.startsWith(REACTOR))
+        .toList());
+    // Within one unbroken chain, an operator has to read the await's Context in order to rewrite
+    // it.
     return fromReactorToTask.isEmpty()
         || (awaiter != null
             && awaiter.hasUnreadContext()

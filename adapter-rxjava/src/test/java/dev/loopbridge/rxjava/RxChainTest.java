@@ -127,8 +127,11 @@ class RxChainTest extends BridgeFixture {
 
     assertTooLate(SIX.window(3), window -> awaitList(window));
     assertTooLate(SIX.groupBy(i -> i % 2), group -> awaitLast(group));
-    assertTooLate(six.window(3).toFlowable(BackpressureStrategy.BUFFER), window -> forEach(window, ledger::deliver));
-    assertTooLate(six.groupBy(i -> i % 2).toFlowable(BackpressureStrategy.BUFFER), group -> awaitList(group));
+    assertTooLate(
+        six.window(3).toFlowable(BackpressureStrategy.BUFFER),
+        window -> forEach(window, ledger::deliver));
+    assertTooLate(
+        six.groupBy(i -> i % 2).toFlowable(BackpressureStrategy.BUFFER), group -> awaitList(group));
   }
 
   private static <T> void assertTooLate(Flowable<T> parts, AsyncConsumer<T> reader) {
@@ -167,7 +170,8 @@ class RxChainTest extends BridgeFixture {
         () -> awaitFirst(items.window(3)));
 
     for (Coroutine.OfVoid reader : readers) {
-      String message = assertThrows(IllegalArgumentException.class, () -> run(reader)).getMessage();
+      String message =
+          assertThrows(IllegalArgumentException.class, () -> run(reader)).getMessage();
       assertTrue(message.contains("source.flatMapSingle(each -> each.toList())"), message);
       assertFalse(hot.hasSubscribers());
     }
@@ -231,7 +235,8 @@ class RxChainTest extends BridgeFixture {
     });
 
     user.set("ada");
-    seen.doOnEach(signal -> trace.add(signal.getValue() + ", signalled as " + user.get())).test();
+    seen.doOnEach(signal -> trace.add(signal.getValue() + ", signalled as " + user.get()))
+        .test();
     user.remove();
 
     assertFinalTrace(
