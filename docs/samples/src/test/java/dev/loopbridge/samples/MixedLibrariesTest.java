@@ -131,8 +131,7 @@ class MixedLibrariesTest {
   void reactorsAwaitsRefuseRxWindowsToo() {
     Flowable<Flowable<Integer>> windows = Flowable.range(0, 6).window(3);
 
-    assertThrows(
-        IllegalArgumentException.class, () -> run(() -> ReactorBridge.awaitList(windows)));
+    assertThrows(IllegalArgumentException.class, () -> run(() -> ReactorBridge.awaitList(windows)));
   }
 
   private static void propagate(boolean automatic) {

@@ -197,8 +197,7 @@ class WhatChangesTest {
   void aThreadBoundSourceIsSubscribedToOnItsOwnScheduler() {
     ExecutorService thread = Executors.newSingleThreadExecutor(work -> new Thread(work, "context"));
     Scheduler contextScheduler = io.reactivex.rxjava3.schedulers.Schedulers.from(thread);
-    Supplier<Single<String>> session =
-        () -> Single.just(Thread.currentThread().getName());
+    Supplier<Single<String>> session = () -> Single.just(Thread.currentThread().getName());
     try {
       // sample: changes-thread-bound
       Single<String> onItsThread = Single.defer(session::get).subscribeOn(contextScheduler);
