@@ -1,5 +1,7 @@
 package dev.loopbridge.reactor;
 
+import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
@@ -107,6 +109,18 @@ class UpstreamDiscardTest extends BridgeFixture {
     withHook(() -> timeOut(Mono.create(pending::set)));
 
     pending.get().success(connection);
+
+    assertFinalTrace("released a");
+  }
+
+  @Test
+  void usingReleasesAResourceThatABuilderReturnsDespiteTheCancel() {
+    Mono<Connection> acquire = mono(() -> {
+      uncancellable(() -> sleep(ofHours(2)));
+      return connection;
+    });
+
+    withHook(() -> timeOut(acquire));
 
     assertFinalTrace("released a");
   }

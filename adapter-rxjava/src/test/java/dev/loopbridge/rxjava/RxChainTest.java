@@ -236,7 +236,7 @@ class RxChainTest extends BridgeFixture {
 
     user.set("ada");
     seen.doOnEach(signal -> trace.add(signal.getValue() + ", signalled as " + user.get()))
-        .test();
+        .blockingSubscribe();
     user.remove();
 
     assertFinalTrace(
