@@ -20,6 +20,7 @@ import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.mockStatic;
 import static org.mockito.Mockito.verify;
 
+import dev.loopbridge.Coroutine;
 import dev.loopbridge.Future;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Scheduler;
@@ -30,6 +31,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.mockito.MockedStatic;
@@ -161,10 +163,11 @@ class WhatChangesTest {
   @Test
   void aMockCanBeVerifiedStraightAfterSubscribe() {
     Audit audit = mock(Audit.class);
-    audit.record("first call"); // The first call of a mock loads much of Mockito.
+    Function<String, Coroutine.OfVoid> recording = id -> () -> audit.record(id);
+    mono(recording.apply("warm-up")).block(); // The first call of a mock loads much of Mockito.
 
-    mono(() -> audit.record("a")).subscribe();
-    completable(() -> audit.record("b")).subscribe();
+    mono(recording.apply("a")).subscribe();
+    completable(recording.apply("b")).subscribe();
 
     verify(audit).record("a");
     verify(audit).record("b");
