@@ -100,13 +100,18 @@ final class InStep {
       int progress = running.progress();
       boolean parked = holder.getState() != Thread.State.RUNNABLE;
       StackTraceElement[] stack = holder.getStackTrace();
-      if (stack.length > 0 && (parked || stack[0].isNativeMethod()) && isUsersWait(stack)) {
+      if (stack.length > 0 && (parked || mayBlock(stack[0])) && isUsersWait(stack)) {
         now = new Sighting(holder, progress, List.of(stack));
       }
     }
     looks = now == null ? 0 : now.equals(last) ? looks + 1 : 1;
     last = now;
     return looks >= LOOKS;
+  }
+
+  /** A thread that is seen in the likes of {@code nanoTime} is only waiting for a processor. */
+  private static boolean mayBlock(StackTraceElement top) {
+    return top.isNativeMethod() && !top.getClassName().startsWith("java.lang.");
   }
 
   /** Loading a class is slow but sure to end, and so are the library's own waits. */
