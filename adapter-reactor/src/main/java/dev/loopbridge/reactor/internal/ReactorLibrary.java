@@ -20,7 +20,11 @@ public final class ReactorLibrary implements Library {
 
   @Override
   public boolean propagatesThreadLocals() {
-    return Hooks.isAutomaticContextPropagationEnabled();
+    try {
+      return Hooks.isAutomaticContextPropagationEnabled();
+    } catch (NoSuchMethodError beforeReactorHadIt) {
+      return false;
+    }
   }
 
   @Override
