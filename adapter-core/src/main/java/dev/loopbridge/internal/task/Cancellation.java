@@ -227,7 +227,7 @@ public final class Cancellation {
     }
   }
 
-  /** Time that the task spends waiting for the clean-up of others is not held against it. */
+  /** Time that the task spends waiting for the clean-up of earlier work is not held against it. */
   void setWaitsForCleanUp(boolean waits) {
     waitsForCleanUp = waits;
     if (!waits) {
@@ -245,7 +245,7 @@ public final class Cancellation {
     if (grace != over || state != State.THROWN) {
       return; // If it is still due, what the task awaits is cleaning up, on a time of its own.
     }
-    if (!waitsForCleanUp) {
+    if (!waitsForCleanUp || over.hasBegunAllWorkOf(task)) {
       Log.warn(task.describe() + " is still running ten seconds after its owner cancelled it. From"
           + " now on its awaits throw CancelledError. Throw a cancel again if you catch it, and wrap"
           + " a long clean-up in uncancellable(...).\n" + Stacks.of(task, "").stripTrailing());

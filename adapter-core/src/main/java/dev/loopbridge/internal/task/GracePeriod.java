@@ -11,6 +11,7 @@ final class GracePeriod {
 
   private final Loop loop;
   private final long deadline;
+  private final long newestWork;
   private final Call timer;
   // Those who have left stay listed, and know that they have.
   private final List<Cancellation> members = new ArrayList<>(1);
@@ -20,6 +21,7 @@ final class GracePeriod {
   GracePeriod(Loop loop, Duration length) {
     this.loop = loop;
     this.deadline = loop.clock.after(length);
+    this.newestWork = loop.tree.newestSerial();
     this.timer = loop.scheduleCheck(deadline, this::expire);
   }
 
@@ -35,6 +37,11 @@ final class GracePeriod {
       timer.cancel();
     }
     return over ? LENGTH : Duration.ofNanos(deadline - loop.clock.now());
+  }
+
+  /** Returns whether all the live work of {@code task} is what it has begun during this period. */
+  boolean hasBegunAllWorkOf(TaskState<?> task) {
+    return loop.tree.hasOnlyWorkAfter(task, newestWork);
   }
 
   boolean isOver() {

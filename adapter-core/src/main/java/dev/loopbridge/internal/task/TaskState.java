@@ -37,9 +37,6 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   @GuardedBy("loop.lock")
   private @Nullable String name;
 
-  @GuardedBy("loop.lock")
-  private long serial;
-
   /** How many tasks started this one, each the next. Written before the task starts. */
   private int depth = TOP;
 
@@ -163,7 +160,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
       enterTree(creator, creator.placeForWork()); // Nothing escapes a closing loop.
     } else {
       loop.checkOpen(false);
-      serial = loop.tree.add(this, loop.tree.root);
+      loop.tree.add(this, loop.tree.root);
     }
   }
 
@@ -172,7 +169,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   private void enterTree(TaskState<?> creator, Node place) {
     loop.checkOpen(true);
     depth = Math.min(creator.depth, Integer.MAX_VALUE - 2) + 1;
-    serial = loop.tree.add(this, place);
+    loop.tree.add(this, place);
     creator.cancellation.onNewWork(cancellation);
   }
 
@@ -410,11 +407,6 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
 
   int depth() {
     return depth;
-  }
-
-  @GuardedBy("loop.lock")
-  long serial() {
-    return serial;
   }
 
   void setPhase(Phase next) {

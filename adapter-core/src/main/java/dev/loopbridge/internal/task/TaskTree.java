@@ -42,17 +42,17 @@ final class TaskTree {
     this.loop = loop;
   }
 
-  /** Links {@code work} before {@code place}, and counts it as live. Returns its serial number. */
+  /** Links {@code work} before {@code place}, and counts it as live. */
   @GuardedBy("loop.lock")
   @SuppressWarnings("GuardedBy")
-  long add(Work<?> work, Node place) {
+  void add(Work<?> work, Node place) {
     if (liveWork++ == 0) {
       ticket = Loop.LIVE.join(loop);
       PublicTypes.get().onLoopLive();
     }
     work.node.linkBefore(place);
     work.unread().countWork(1);
-    return ++serial;
+    work.serial = ++serial;
   }
 
   @GuardedBy("loop.lock")
@@ -68,6 +68,31 @@ final class TaskTree {
   @GuardedBy("loop.lock")
   boolean hasLiveWork() {
     return liveWork > 0;
+  }
+
+  long newestSerial() {
+    synchronized (loop.lock) {
+      return serial;
+    }
+  }
+
+  /** Returns whether {@code task} has live work, and began all of it after {@code newest}. */
+  @SuppressWarnings("GuardedBy")
+  boolean hasOnlyWorkAfter(TaskState<?> task, long newest) {
+    synchronized (loop.lock) {
+      boolean any = false;
+      Node end = task.node.after();
+      for (Node node = task.node.next(); node != end; ) {
+        if (node.member instanceof Work<?> work) {
+          if (work.serial <= newest) {
+            return false;
+          }
+          any = true;
+        }
+        node = node.member instanceof Work ? node.after() : node.next();
+      }
+      return any;
+    }
   }
 
   /** Takes {@code work}, and what it started, away from the owner that it shares with the caller. */
@@ -155,7 +180,7 @@ final class TaskTree {
           tasks.add(task);
         }
       }
-      tasks.sort(Comparator.comparingLong(TaskState::serial));
+      tasks.sort(Comparator.comparingLong(task -> task.serial));
     }
     return tasks;
   }

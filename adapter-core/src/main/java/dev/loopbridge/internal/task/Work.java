@@ -16,6 +16,10 @@ abstract class Work<T extends @Nullable Object> extends FutureState<T> implement
 
   final Node node = new Node(this);
 
+  /** Says in which order the work of one loop began. */
+  @GuardedBy("loop.lock")
+  long serial;
+
   /** Null before this starts and after it ends, and for a shielded subscription. */
   @GuardedBy("loop.lock")
   private @Nullable Owner owner;
