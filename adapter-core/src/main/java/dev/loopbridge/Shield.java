@@ -3,6 +3,7 @@ package dev.loopbridge;
 import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.task.Derived;
 import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +24,16 @@ final class Shield<T extends @Nullable Object> extends Derived<T> {
 
   static <T extends @Nullable Object> Future<T> of(Awaitable<T> operand) {
     Caller caller = Caller.of("shield()");
+    TaskState<?> task = caller.task();
+    if (task != null && task.cancellation.isOverdue() && !(operand instanceof Future)) {
+      task.throwIfCancelled(); // Or a retry loop could go on starting work for ever.
+    }
     Future<T> inner = operand instanceof Future<T> future ? future : caller.startUnowned(operand);
     if (inner.isDone()) {
       return inner;
     }
-    if (caller.task() != null) {
-      inner.state.free(caller.task());
+    if (task != null) {
+      inner.state.free(task);
     }
     return new Future<>(new Shield<>(caller, inner.state, inner != operand));
   }

@@ -111,7 +111,8 @@ public final class Cancellation {
     return now != State.LIVE && now != State.THROWN;
   }
 
-  boolean isOverdue() {
+  /** For the task: whether it has outstayed its owner's cancel, and so may start nothing. */
+  public boolean isOverdue() {
     return state == State.OVERDUE && masks == 0;
   }
 
