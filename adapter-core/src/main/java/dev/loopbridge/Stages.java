@@ -3,6 +3,7 @@ package dev.loopbridge;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.task.Cascade;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
@@ -89,7 +90,7 @@ final class Stages {
       if (!state.isDone()) {
         watcher.remove();
         if (stage.isCancelled()) {
-          state.cancel();
+          Cascade.cancel(state);
         }
       }
     });

@@ -7,7 +7,7 @@ import java.util.List;
  * Sends cancels to sources that may themselves be bodies awaiting sources. Past a certain depth the
  * outermost call takes over, so a chain of any length is cancelled by the time that it returns.
  */
-final class Cascade {
+public final class Cascade {
   private static final int MAX_DEPTH = 32;
   private static final ThreadLocal<Cascade> CURRENT = new ThreadLocal<>();
 
@@ -15,6 +15,21 @@ final class Cascade {
   private int depth;
 
   private Cascade() {}
+
+  /** As {@link #cancelAll}, for a cancel that has come back to a future by way of foreign code. */
+  public static void cancel(FutureState<?> future) {
+    cancelAll(List.of(new Source() {
+      @Override
+      public boolean silence() {
+        return true;
+      }
+
+      @Override
+      public void sendCancel() {
+        future.cancel();
+      }
+    }));
+  }
 
   static void cancelAll(List<Source> sources) {
     if (sources.isEmpty()) {
