@@ -17,6 +17,9 @@ public final class Suspension {
   /** A task further down the chain of those that this one awaits, unless it has ended. */
   private @Nullable TaskState<?> shortcut;
 
+  /** Whether another task has ever waited for this one. If not, no chain leads here. */
+  private boolean isInChain;
+
   Suspension(TaskState<?> task) {
     this.task = task;
   }
@@ -47,6 +50,7 @@ public final class Suspension {
     own.pollInterrupt();
     if (future instanceof TaskState<?> other && other.loop == task.loop && !other.isDone()) {
       other.setSupervisor(task);
+      other.suspension.isInChain = true;
     }
     task.setPhase(TaskState.Phase.WAITING);
     awaited = future;
@@ -136,8 +140,13 @@ public final class Suspension {
     }
   }
 
+  /** Returns whether this task is {@code running}, or waits for it by way of other tasks. */
+  boolean leadsTo(TaskState<?> running) {
+    return task == running || (running.suspension.isInChain && endOfChain() == running);
+  }
+
   /** Returns the task at the end of the chain in which this one awaits the next, and so on. */
-  TaskState<?> endOfChain() {
+  private TaskState<?> endOfChain() {
     TaskState<?> last = task;
     for (TaskState<?> next = nextInChain(); next != null; next = next.suspension.nextInChain()) {
       last = next;
@@ -166,6 +175,7 @@ public final class Suspension {
   /** Runs the body of {@code borrower} on this task's thread, as if awaiting {@code wait}. */
   void lendThread(TaskState<?> borrower, FutureState<?> wait) {
     task.setPhase(TaskState.Phase.LENDING);
+    borrower.suspension.isInChain = true;
     awaited = wait;
     try {
       task.thread().lendTo(borrower);

@@ -415,7 +415,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
 
   @Override
   public boolean needs(TaskState<?> task) {
-    return task.loop == loop && suspension.endOfChain() == task;
+    return task.loop == loop && suspension.leadsTo(task);
   }
 
   public Phase phase() {
