@@ -27,6 +27,9 @@ public interface Bridge {
   void subscribe(
       Publisher<Integer> publisher, Subscriber<Integer> subscriber, Consumer<Integer> onDiscard);
 
+  /** Whether a subscriber can give the library a hook for the items that are dropped. */
+  boolean hasDiscardHook();
+
   /** Sends the library's undeliverable errors to {@code handler}, until the result is closed. */
   AutoCloseable captureErrors(Consumer<Throwable> handler);
 

@@ -48,15 +48,13 @@ abstract class BuilderContract extends BridgeFixture {
     assertFinalTrace("ran", "onComplete", "ran", "onComplete");
   }
 
-  @OnEach(without = NEEDS_ITEM)
-  void aNullResultCompletesEmptyWithoutDemand(BuilderForm builder) {
-    assertEquals(List.of(), subscribe(builder.of(() -> null), 0).completion());
-  }
-
-  @OnEach(with = NEEDS_ITEM)
-  void aNullResultIsAnErrorWhereAnItemIsNeeded(BuilderForm builder) {
-    assertInstanceOf(
-        NullPointerException.class, subscribe(builder.of(() -> null)).failure());
+  @OnEach
+  void aNullResultCompletesEmptyWithoutDemandOrFailsWhereAnItemIsNeeded(BuilderForm builder) {
+    if (builder.is(NEEDS_ITEM)) {
+      assertInstanceOf(NullPointerException.class, subscribe(builder.of(() -> null)).failure());
+    } else {
+      assertEquals(List.of(), subscribe(builder.of(() -> null), 0).completion());
+    }
   }
 
   @OnEach

@@ -8,17 +8,27 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.extension.ConditionEvaluationResult;
+import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.ArgumentsProvider;
 import org.junit.jupiter.params.support.ParameterDeclarations;
 
 /** Supplies the arguments of an {@link OnEach} test. */
-final class Combinations implements ArgumentsProvider {
+final class Combinations implements ArgumentsProvider, ExecutionCondition {
+  @Override
+  public ConditionEvaluationResult evaluateExecutionCondition(ExtensionContext context) {
+    OnEach wanted = context.getRequiredTestMethod().getAnnotation(OnEach.class);
+    return wanted.needsDiscardHook() && !bridgeOf(context).hasDiscardHook()
+        ? ConditionEvaluationResult.disabled("The library has no discard hook")
+        : ConditionEvaluationResult.enabled("The test applies to this bridge");
+  }
+
   @Override
   public Stream<Arguments> provideArguments(
       ParameterDeclarations parameters, ExtensionContext context) {
-    Bridge bridge = ((BridgeFixture) context.getRequiredTestInstance()).bridge;
+    Bridge bridge = bridgeOf(context);
     Method test = context.getRequiredTestMethod();
     OnEach wanted = test.getAnnotation(OnEach.class);
     List<List<?>> columns = new ArrayList<>();
@@ -29,8 +39,16 @@ final class Combinations implements ArgumentsProvider {
     }
     columns.set(
         0, columns.get(0).stream().filter(value -> applies(wanted, value)).toList());
+    assertFalse(
+        columns.get(0).isEmpty(),
+        "No form of this bridge has the traits that the test asks for. Correct the traits or the"
+            + " forms, or set needsDiscardHook if that is what the library lacks.");
     return (wanted.crossed() ? product(columns) : sideBySide(columns))
         .map(row -> Arguments.of(row.stream().map(Combinations::named).toArray()));
+  }
+
+  private static Bridge bridgeOf(ExtensionContext context) {
+    return ((BridgeFixture) context.getRequiredTestInstance()).bridge;
   }
 
   private static Stream<List<?>> product(List<List<?>> columns) {

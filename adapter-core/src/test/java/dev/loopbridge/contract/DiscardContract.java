@@ -61,7 +61,7 @@ abstract class DiscardContract extends BridgeFixture {
 
   @OnEach(
       with = DISCARDS,
-      without = {FIRST, EACH})
+      without = {FIRST, EACH}, needsDiscardHook = true)
   void anItemThatAFailureFollowsIsDiscarded(AwaitForm form, Timing timing) {
     Source source = Source.failingAfter(1, failure);
 
@@ -72,7 +72,7 @@ abstract class DiscardContract extends BridgeFixture {
 
   @OnEach(
       with = DISCARDS,
-      without = {FIRST, EACH})
+      without = {FIRST, EACH}, needsDiscardHook = true)
   void anItemThatACancelFollowsIsDiscarded(AwaitForm form) {
     inSubscription(() -> startAwaiting(form, Source.openAfter(1)).cancel());
 
@@ -222,21 +222,21 @@ abstract class DiscardContract extends BridgeFixture {
     assertOnlyDiscarded(2, 3);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void aFutureThatNobodyReadIsDiscarded(FutureForm form, SourceKind kind) {
     inSubscription(() -> form.start(kind.one().get()));
 
     assertOnlyDiscarded(1);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void soIsOneThatAnUnreadGatherHolds(FutureForm form, SourceKind kind) {
     inSubscription(() -> gather(form.start(kind.one().get())));
 
     assertOnlyDiscarded(1);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void soIsOneWhoseGatherOrZipFailed(FutureForm form) {
     Coroutine<Integer> failing = () -> raiseLater(failure);
     inSubscription(() -> {
@@ -247,14 +247,14 @@ abstract class DiscardContract extends BridgeFixture {
     assertOnlyDiscarded(1, 1);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void soIsTheLoserOfARace(FutureForm form) {
     inSubscription(() -> assertEquals(1, race(form.start(Source.of(1)), form.start(Source.of(1)))));
 
     assertOnlyDiscarded(1);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void soIsAShieldedOneWhoseWaiterLeft(FutureForm form) {
     Source source = Source.manual();
     inSubscription(() -> {
@@ -267,7 +267,7 @@ abstract class DiscardContract extends BridgeFixture {
     assertOnlyDiscarded(1);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void aFutureThatWasReadInAnyWayIsNotDiscarded(FutureForm form, SourceKind kind) {
     Supplier<Future<?>> one = () -> form.start(kind.one().get());
     inSubscription(() -> {
@@ -288,7 +288,7 @@ abstract class DiscardContract extends BridgeFixture {
     assertOnlyDiscarded();
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void aResultThatIsReturnedAfterTheCancelIsDiscarded(BuilderForm builder) {
     Gate busyBody = new Gate();
     Probe probe = subscribeTo(builder, busyBody::block);
@@ -301,7 +301,7 @@ abstract class DiscardContract extends BridgeFixture {
     probe.items.assertIs();
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void aResultThatWaitsForDemandIsDiscardedByACancel(BuilderForm builder) {
     Probe probe = subscribe(builder.of(this::returnAndTraceAfterwards), 0);
     trace.blockUntil("returned");
@@ -313,7 +313,7 @@ abstract class DiscardContract extends BridgeFixture {
     probe.items.assertIs();
   }
 
-  @OnEach(with = DISCARDS, without = MANY)
+  @OnEach(with = DISCARDS, without = MANY, needsDiscardHook = true)
   void aResultThatTheFailureOfItsWorkReplacesIsDiscarded(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> createTask(() -> raiseLater(failure)));
 
@@ -321,7 +321,7 @@ abstract class DiscardContract extends BridgeFixture {
     assertOnlyDiscarded(RESULT);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void itemsParkedInEmitAreDiscardedByACancel(StreamBuilder builder) {
     Producer<Integer> producer = out -> {
       out.emit(1);
@@ -340,7 +340,7 @@ abstract class DiscardContract extends BridgeFixture {
     ledger.delivered.assertIs(1);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void aFinishedCoroutineOfACollectionIsDiscardedByACancel(CollectionForm form) {
     Coroutine<Integer> slow = () -> {
       traceLater("the others finished");
@@ -355,7 +355,7 @@ abstract class DiscardContract extends BridgeFixture {
     ledger.assertAccountsFor(() -> 2);
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void aViewDiscardsNothing(View view) throws Exception {
     EventLoop loop = EventLoop.create();
     Task<Integer> task = loop.createTask(() -> RESULT);

@@ -7,9 +7,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopbridge.Async;
 import dev.loopbridge.EventLoop;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.WorkView;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.logging.Handler;
 import java.util.logging.Level;
 import java.util.logging.LogRecord;
@@ -40,7 +45,8 @@ public abstract class Fixture {
 
   private Journal<Throwable> expected;
   private List<AutoCloseable> toUndo;
-  private boolean startedClean;
+  /** What earlier tests left stuck. That has failed them, and should not fail the rest. */
+  private Set<FutureState<?>> inherited;
 
   @BeforeEach
   protected final void watch() {
@@ -52,8 +58,7 @@ public abstract class Fixture {
     debugged = new Journal<>();
     expected = new Journal<>();
     toUndo = new ArrayList<>();
-    // A task that an earlier test left stuck has failed that test, and should not fail the rest.
-    startedClean = noTaskIsLive();
+    inherited = liveWork();
 
     Thread.UncaughtExceptionHandler previous = Thread.getDefaultUncaughtExceptionHandler();
     Thread.setDefaultUncaughtExceptionHandler((thread, error) -> reported.add(error));
@@ -101,9 +106,12 @@ public abstract class Fixture {
   }
 
   protected final void blockUntilNoTaskIsLive() {
-    if (startedClean) {
-      eventually(Fixture::noTaskIsLive, () -> "Tasks are still live:\n" + Async.dumpTasks());
-    }
+    eventually(() -> !hasLiveTasks(), () -> "Tasks are still live:\n" + Async.dumpTasks());
+  }
+
+  /** Returns whether any work that this test started is yet to end. */
+  final boolean hasLiveTasks() {
+    return !inherited.containsAll(liveWork());
   }
 
   /** Asserts the whole trace, once no task is left that could add to it. */
@@ -140,8 +148,16 @@ public abstract class Fixture {
     }
   }
 
-  private static boolean noTaskIsLive() {
-    return Async.dumpTasks().strip().equals("No live tasks.");
+  private static Set<FutureState<?>> liveWork() {
+    Set<FutureState<?>> live = new HashSet<>();
+    for (Loop loop : Loop.LIVE.snapshot()) {
+      for (WorkView view : loop.describeWork()) {
+        if (view instanceof WorkView.Live running && !running.work().isDone()) {
+          live.add(running.work());
+        }
+      }
+    }
+    return live;
   }
 
   private final class ErrorCollector extends Handler {

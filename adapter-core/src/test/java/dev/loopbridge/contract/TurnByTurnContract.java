@@ -82,7 +82,7 @@ abstract class TurnByTurnContract extends BridgeFixture {
     assertItemIsCountedOnce(source -> form.await(source, ledger));
   }
 
-  @OnEach(with = DISCARDS)
+  @OnEach(with = DISCARDS, needsDiscardHook = true)
   void soIsTheValueOfAFuture(FutureForm form, Reading reading) {
     assertItemIsCountedOnce(source -> ledger.deliver((Integer) reading.read(form.start(source))));
   }

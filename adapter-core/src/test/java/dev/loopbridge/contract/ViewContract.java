@@ -69,18 +69,16 @@ abstract class ViewContract extends BridgeFixture {
     assertEquals(List.of(RESULT), probe.completion());
   }
 
-  @OnEach(without = NEEDS_ITEM)
-  void aNullResultCompletesEmpty(View view) {
+  @OnEach
+  void aNullResultCompletesEmptyOrFailsWhereAnItemIsNeeded(View view) {
     promise.complete(null);
+    Probe probe = subscribe(view.of(promise));
 
-    assertEquals(List.of(), subscribe(view.of(promise)).completion());
-  }
-
-  @OnEach(with = NEEDS_ITEM)
-  void aNullResultIsAnErrorWhereAnItemIsNeeded(View view) {
-    promise.complete(null);
-
-    assertInstanceOf(NullPointerException.class, subscribe(view.of(promise)).failure());
+    if (view.is(NEEDS_ITEM)) {
+      assertInstanceOf(NullPointerException.class, probe.failure());
+    } else {
+      assertEquals(List.of(), probe.completion());
+    }
   }
 
   @OnEach

@@ -161,6 +161,11 @@ final class ReactorForms implements Bridge {
   }
 
   @Override
+  public boolean hasDiscardHook() {
+    return true;
+  }
+
+  @Override
   public AutoCloseable captureErrors(Consumer<Throwable> handler) {
     Hooks.onErrorDropped(handler);
     return Hooks::resetOnErrorDropped;

@@ -257,6 +257,11 @@ final class RxForms implements Bridge {
   }
 
   @Override
+  public boolean hasDiscardHook() {
+    return false;
+  }
+
+  @Override
   public AutoCloseable captureErrors(Consumer<Throwable> handler) {
     RxJavaPlugins.setErrorHandler(error ->
         handler.accept(error instanceof UndeliverableException ? error.getCause() : error));
