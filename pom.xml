@@ -126,6 +126,11 @@
         <version>${reactor.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.projectreactor.addons</groupId>
+        <artifactId>reactor-pool</artifactId>
+        <version>1.1.9</version> <!-- It runs on the oldest Reactor that we support. -->
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.9.3</version>
