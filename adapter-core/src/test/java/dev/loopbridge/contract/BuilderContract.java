@@ -51,7 +51,8 @@ abstract class BuilderContract extends BridgeFixture {
   @OnEach
   void aNullResultCompletesEmptyWithoutDemandOrFailsWhereAnItemIsNeeded(BuilderForm builder) {
     if (builder.is(NEEDS_ITEM)) {
-      assertInstanceOf(NullPointerException.class, subscribe(builder.of(() -> null)).failure());
+      assertInstanceOf(
+          NullPointerException.class, subscribe(builder.of(() -> null)).failure());
     } else {
       assertEquals(List.of(), subscribe(builder.of(() -> null), 0).completion());
     }

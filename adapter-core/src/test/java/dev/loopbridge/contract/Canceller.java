@@ -41,20 +41,23 @@ enum Canceller {
       switch (this) {
         case TIMEOUT -> withTimeout(ofSeconds(1), block);
         case TIMEOUT_OF_A_TASK -> waitFor(createTask(block), ofSeconds(1));
-        case GROUP_BODY -> runTaskGroup(group -> {
-          group.createTask(sibling);
-          block.await();
-        });
-        case GROUP_CHILD -> runTaskGroup(group -> {
-          group.createTask(sibling);
-          group.createTask(block);
-        });
+        case GROUP_BODY ->
+          runTaskGroup(group -> {
+            group.createTask(sibling);
+            block.await();
+          });
+        case GROUP_CHILD ->
+          runTaskGroup(group -> {
+            group.createTask(sibling);
+            group.createTask(block);
+          });
         case ZIP -> zip(block, sibling, Integer::sum);
         case RACE -> race(block, sibling);
       }
     } catch (TimeoutException | IOException outcome) {
       assertEquals(needsFailure(), outcome == failure);
-      return Stream.concat(Stream.of(outcome), Stream.of(outcome.getSuppressed())).toList();
+      return Stream.concat(Stream.of(outcome), Stream.of(outcome.getSuppressed()))
+          .toList();
     }
     return List.of();
   }

@@ -61,7 +61,8 @@ abstract class DiscardContract extends BridgeFixture {
 
   @OnEach(
       with = DISCARDS,
-      without = {FIRST, EACH}, needsDiscardHook = true)
+      without = {FIRST, EACH},
+      needsDiscardHook = true)
   void anItemThatAFailureFollowsIsDiscarded(AwaitForm form, Timing timing) {
     Source source = Source.failingAfter(1, failure);
 
@@ -72,7 +73,8 @@ abstract class DiscardContract extends BridgeFixture {
 
   @OnEach(
       with = DISCARDS,
-      without = {FIRST, EACH}, needsDiscardHook = true)
+      without = {FIRST, EACH},
+      needsDiscardHook = true)
   void anItemThatACancelFollowsIsDiscarded(AwaitForm form) {
     inSubscription(() -> startAwaiting(form, Source.openAfter(1)).cancel());
 

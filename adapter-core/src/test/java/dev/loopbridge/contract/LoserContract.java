@@ -84,6 +84,19 @@ abstract class LoserContract extends TimedFixture {
     });
   }
 
+  @OnEach
+  void aRaceOfTwoIteratorsIsASelect(IteratorForm form) {
+    play(() -> {
+          AsyncIterator<Integer> slow = form.open(answerAfter(2), ledger);
+          AsyncIterator<Integer> quick = form.open(answerAfter(1), ledger);
+          assertEquals(1, race(slow::next, quick::next));
+          assertFalse(quick.hasNext());
+          assertEquals(1, slow.next());
+        })
+        .completion();
+    ledger.discarded.assertIs();
+  }
+
   @Test
   void anAcquireThatTiesWithASleepLeavesTheLockFree() {
     AsyncLock lock = new AsyncLock();
@@ -146,7 +159,8 @@ abstract class LoserContract extends TimedFixture {
   @Test
   void theValuesOfAFailedZipAreDiscardedOnceEach() {
     inSubscription(() -> assertThrowsSame(
-        failure, () -> zip(() -> 1, () -> 1, () -> 2, () -> raiseLater(failure), (a, b, c, d) -> 0)));
+        failure,
+        () -> zip(() -> 1, () -> 1, () -> 2, () -> raiseLater(failure), (a, b, c, d) -> 0)));
     assertDiscarded(1, 2);
   }
 
@@ -160,8 +174,8 @@ abstract class LoserContract extends TimedFixture {
 
   @Test
   void aValueThatALoserStillReturnsIsDiscardedUnlessItIsTheWinners() {
-    inSubscription(() -> assertEquals(
-        1, race(() -> despiteACancel(2), () -> despiteACancel(1), () -> 1)));
+    inSubscription(
+        () -> assertEquals(1, race(() -> despiteACancel(2), () -> despiteACancel(1), () -> 1)));
     assertDiscarded(2);
   }
 

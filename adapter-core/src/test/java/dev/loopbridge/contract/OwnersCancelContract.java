@@ -11,7 +11,6 @@ import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
 import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
-import static dev.loopbridge.contract.Steps.hang;
 import static dev.loopbridge.contract.Steps.raise;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -64,10 +63,12 @@ abstract class OwnersCancelContract extends TimedFixture {
   void aDisposeIsThrownOnlyOnceHoweverManyBlocksItUnwinds() {
     disposeAt(1, () -> {
       try {
-        scope(() -> withTimeout(ofHours(1), () -> runTaskGroup(group -> {
-          group.createTask(() -> race(() -> hangThen(() -> work("operand", 1)), Steps::hang));
-          hangThen(() -> work("group", 2));
-        })));
+        scope(() -> withTimeout(
+            ofHours(1),
+            () -> runTaskGroup(group -> {
+              group.createTask(() -> race(() -> hangThen(() -> work("operand", 1)), Steps::hang));
+              hangThen(() -> work("group", 2));
+            })));
       } finally {
         work("body", 1);
       }
@@ -77,21 +78,25 @@ abstract class OwnersCancelContract extends TimedFixture {
 
   @OnEach
   void workThatAFinallyBlockStartsIsSpared(FutureForm form) {
-    disposeAt(1, () -> hangThen(() -> {
-      Future<?> answer = form.start(answerAfter(2));
-      await(createTask(() -> work("task", 1)));
-      await(answer);
-      note("answered");
-    }));
+    disposeAt(
+        1,
+        () -> hangThen(() -> {
+          Future<?> answer = form.start(answerAfter(2));
+          await(createTask(() -> work("task", 1)));
+          await(answer);
+          note("answered");
+        }));
     assertFinalTrace("task finished at 2", "answered at 3");
   }
 
   @Test
   void workThatACleanUpLeavesBehindIsCancelledWhenItEnds() {
-    disposeAt(1, () -> hangThen(() -> {
-      createTask(() -> work("leftover", 60));
-      sleep(ofSeconds(1));
-    }));
+    disposeAt(
+        1,
+        () -> hangThen(() -> {
+          createTask(() -> work("leftover", 60));
+          sleep(ofSeconds(1));
+        }));
     assertFinalTrace("leftover cancelled at 2");
   }
 

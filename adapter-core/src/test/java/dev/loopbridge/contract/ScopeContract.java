@@ -53,26 +53,30 @@ abstract class ScopeContract extends TimedFixture {
 
   @Test
   void aScopeThrowsAFailureThatNobodyReadAndCancelsTheRest() {
-    play(() -> assertThrowsSame(failure, () -> scope(() -> {
-      createTask(() -> failAfter(1, failure));
-      createTask(() -> work("sibling", 60));
-    })));
+    play(() -> assertThrowsSame(
+        failure,
+        () -> scope(() -> {
+          createTask(() -> failAfter(1, failure));
+          createTask(() -> work("sibling", 60));
+        })));
     assertFinalTrace("sibling cancelled at 1", "onComplete");
   }
 
   @Test
   void aScopeDoesNotThrowAFailureThatWasRead() {
-    inSubscription(
-        () -> scope(() -> assertThrowsSame(failure, createTask(() -> raise(failure))::await)));
+    inSubscription(() ->
+        scope(() -> assertThrowsSame(failure, createTask(() -> raise(failure))::await)));
   }
 
   @Test
   void aFailedScopeWaitsForTheCleanUpOfItsWork() {
     play(() -> {
-      assertThrowsSame(failure, () -> scope(() -> {
-        createTask(() -> hangThen(() -> work("clean-up", 2)));
-        return failAfter(1, failure);
-      }));
+      assertThrowsSame(
+          failure,
+          () -> scope(() -> {
+            createTask(() -> hangThen(() -> work("clean-up", 2)));
+            return failAfter(1, failure);
+          }));
       note("thrown");
     });
     assertFinalTrace("clean-up finished at 3", "thrown at 3", "onComplete");

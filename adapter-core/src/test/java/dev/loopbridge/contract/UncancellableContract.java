@@ -49,13 +49,15 @@ abstract class UncancellableContract extends TimedFixture {
 
   @OnEach
   void aDisposeDoesNotReachTheWorkOfAnUncancellableBlock(FutureForm form) {
-    disposeAt(1, () -> uncancellable(() -> {
-      Future<?> answer = form.start(answerAfter(2));
-      Task<Integer> task = createTask(() -> await(createTask(() -> work("task", 3))));
-      scope(() -> work("scope", 4));
-      await(gather(answer, task));
-      note("done");
-    }));
+    disposeAt(
+        1,
+        () -> uncancellable(() -> {
+          Future<?> answer = form.start(answerAfter(2));
+          Task<Integer> task = createTask(() -> await(createTask(() -> work("task", 3))));
+          scope(() -> work("scope", 4));
+          await(gather(answer, task));
+          note("done");
+        }));
     assertFinalTrace("task finished at 3", "scope finished at 4", "done at 4");
   }
 
@@ -105,20 +107,24 @@ abstract class UncancellableContract extends TimedFixture {
 
   @Test
   void theTenSecondsOfACancelledTaskStandStillInAnUncancellableBlock() {
-    disposeAt(1, () -> hangThen(() -> {
-      sleep(ofSeconds(4));
-      uncancellable(() -> work("protected", 60));
-      work("rest", 60);
-    }));
+    disposeAt(
+        1,
+        () -> hangThen(() -> {
+          sleep(ofSeconds(4));
+          uncancellable(() -> work("protected", 60));
+          work("rest", 60);
+        }));
     assertFinalTrace("protected finished at 65", "rest cancelled at 71");
   }
 
   @OnEach
   void constructsInsideAnUncancellableCleanUpCancelAsEver(Canceller canceller) {
-    disposeAt(1, () -> hangThen(() -> uncancellable(() -> {
-      canceller.run(() -> work("inner", 60), failure);
-      work("rest", 1);
-    })));
+    disposeAt(
+        1,
+        () -> hangThen(() -> uncancellable(() -> {
+          canceller.run(() -> work("inner", 60), failure);
+          work("rest", 1);
+        })));
     assertFinalTrace("inner cancelled at 2", "rest finished at 3");
   }
 
@@ -143,10 +149,12 @@ abstract class UncancellableContract extends TimedFixture {
 
   @Test
   void aDisposeReachesWhatAnUncancellableBlockLeavesRunningOnceItEnds() {
-    disposeAt(1, () -> uncancellable(() -> {
-      createTask(() -> work("leftover", 60));
-      sleep(ofSeconds(2));
-    }));
+    disposeAt(
+        1,
+        () -> uncancellable(() -> {
+          createTask(() -> work("leftover", 60));
+          sleep(ofSeconds(2));
+        }));
     assertFinalTrace("leftover cancelled at 2");
   }
 }

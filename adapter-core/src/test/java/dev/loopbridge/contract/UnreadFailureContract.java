@@ -73,8 +73,8 @@ abstract class UnreadFailureContract extends TimedFixture {
   @Test
   void anUnreadFailureFailsAnEndlessBodyOrScopeOnceItsFutureIsCollected() {
     Probe ofBuilder = launch(() -> forgetAndHang(failure));
-    Probe ofScope =
-        launch(() -> assertThrowsSame(otherFailure, () -> scope(() -> forgetAndHang(otherFailure))));
+    Probe ofScope = launch(
+        () -> assertThrowsSame(otherFailure, () -> scope(() -> forgetAndHang(otherFailure))));
 
     eventually(
         () -> {
@@ -102,10 +102,12 @@ abstract class UnreadFailureContract extends TimedFixture {
 
   @Test
   void aFailedDaemonFailsItsScopeAtOnce() {
-    play(() -> assertThrowsSame(failure, () -> scope(() -> {
-      createDaemonTask(() -> failAfter(1, failure));
-      work("body", 60);
-    })));
+    play(() -> assertThrowsSame(
+        failure,
+        () -> scope(() -> {
+          createDaemonTask(() -> failAfter(1, failure));
+          work("body", 60);
+        })));
     assertFinalTrace("body cancelled at 1", "onComplete");
   }
 

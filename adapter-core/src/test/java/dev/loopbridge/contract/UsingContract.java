@@ -36,15 +36,18 @@ abstract class UsingContract extends TimedFixture {
 
   @OnEach
   void usingReleasesBeforeItThrowsAFailure(UsingForm using) {
-    Probe probe = play(() -> using.call().run(Source.of(1), lease -> raise(failure), this::release));
+    Probe probe =
+        play(() -> using.call().run(Source.of(1), lease -> raise(failure), this::release));
 
     assertFinalTrace("released 1 at 2", "onError");
     assertSame(failure, probe.failure());
   }
 
   @OnEach
-  void aReleaseRunsToItsEndThoughADisposeFollowsAnotherCancel(UsingForm using, Canceller canceller) {
-    cancelAndThenDispose(canceller, () -> using.call().run(Source.of(1), lease -> hang(), this::release));
+  void aReleaseRunsToItsEndThoughADisposeFollowsAnotherCancel(
+      UsingForm using, Canceller canceller) {
+    cancelAndThenDispose(
+        canceller, () -> using.call().run(Source.of(1), lease -> hang(), this::release));
     assertFinalTrace("released 1 at 3");
   }
 
@@ -114,7 +117,8 @@ abstract class UsingContract extends TimedFixture {
   void aReleaseThatFailsDuringADisposeIsReported(UsingForm using) {
     disposeAt(
         1,
-        () -> using.call()
+        () -> using
+            .call()
             .run(Source.of(1), lease -> hang(), lease -> Source.failingAfter(0, failure)));
     assertReportedOnce(failure);
   }
@@ -122,7 +126,8 @@ abstract class UsingContract extends TimedFixture {
   @OnEach
   void aReleaseThatFailsInALoserOrAChildIsNotLost(UsingForm using, Canceller canceller) {
     Journal<Throwable> thrown = new Journal<>();
-    Coroutine<Integer> block = () -> using.call()
+    Coroutine<Integer> block = () -> using
+        .call()
         .run(Source.of(1), lease -> hang(), lease -> Source.failingAfter(0, otherFailure));
     inSubscription(() -> {
       EventLoop.current().setExceptionHandler(thrown::add);

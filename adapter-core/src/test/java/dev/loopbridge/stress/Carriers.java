@@ -54,10 +54,11 @@ final class Carriers {
       throws Exception {
     AtomicBoolean computing = new AtomicBoolean();
     busy.createTask(() -> createTask("hog", () -> {
-      for (computing.set(true); computing.get(); ) {
-        Thread.onSpinWait();
-      }
-    }).await());
+          for (computing.set(true); computing.get(); ) {
+            Thread.onSpinWait();
+          }
+        })
+        .await());
     eventually(computing::get, () -> "The body never ran.");
     try (LibraryLog warnings = LibraryLog.at(Level.WARNING)) {
       other.createTask(() -> 1);

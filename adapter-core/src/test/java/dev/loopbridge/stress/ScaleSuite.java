@@ -1,27 +1,18 @@
 package dev.loopbridge.stress;
 
-import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
-import static dev.loopbridge.Async.gather;
-import static dev.loopbridge.Async.scope;
-import static dev.loopbridge.Async.withTimeout;
-import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.Async;
 import dev.loopbridge.AsyncIterator;
-import dev.loopbridge.CancelledError;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
-import dev.loopbridge.Task;
 import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.BridgeFixture;
-import dev.loopbridge.contract.Form.AwaitForm;
 import dev.loopbridge.contract.Form.FutureForm;
 import dev.loopbridge.contract.Form.IteratorForm;
-import dev.loopbridge.contract.Form.View;
 import dev.loopbridge.contract.Probe;
 import dev.loopbridge.contract.Source;
 import java.util.ArrayList;

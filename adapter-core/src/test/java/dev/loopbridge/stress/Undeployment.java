@@ -53,7 +53,10 @@ public final class Undeployment {
     try (URLClassLoader loader =
         new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       container.setContextClassLoader(loader);
-      loader.loadClass(Application.class.getName()).getMethod("serve", String.class).invoke(null, bridge);
+      loader
+          .loadClass(Application.class.getName())
+          .getMethod("serve", String.class)
+          .invoke(null, bridge);
       return new WeakReference<>(loader);
     } finally {
       container.setContextClassLoader(own);

@@ -32,25 +32,29 @@ class PoolLeaseTest extends Fixture {
   void noLeaseLeaksWhenOneTimeoutStrikesDuringTheReleaseAfterAnother() throws Exception {
     InstrumentedPool<Object> pool = newPool(mono(() -> pause(ofSeconds(2))).then());
 
-    Async.run(TimeSource.virtual(), () -> runTaskGroup(group -> {
-      for (int request = 0; request < 3 * SIZE; request++) {
-        group.createTask(() -> assertThrows(
-            TimeoutException.class,
-            () -> withTimeout(
-                ofSeconds(2), () -> withTimeout(ofSeconds(1), () -> query(pool, Mono.never())))));
-      }
-    }));
+    Async.run(
+        TimeSource.virtual(),
+        () -> runTaskGroup(group -> {
+          for (int request = 0; request < 3 * SIZE; request++) {
+            group.createTask(() -> assertThrows(
+                TimeoutException.class,
+                () -> withTimeout(
+                    ofSeconds(2),
+                    () -> withTimeout(ofSeconds(1), () -> query(pool, Mono.never())))));
+          }
+        }));
 
     assertAllReturned(pool);
   }
 
   @Test
   void noLeaseLeaksWhenTimeoutsOnOtherThreadsRaceWithTheHandOver() {
-    InstrumentedPool<Object> pool = newPool(Mono.delay(Duration.ofNanos(100_000)).then());
+    InstrumentedPool<Object> pool =
+        newPool(Mono.delay(Duration.ofNanos(100_000)).then());
 
     Long requests = Flux.range(0, 400)
         .flatMap(
-            request -> mono(() -> withTimeout(ofMillis(1), () -> query(pool, Mono.never())))
+            request -> mono(() -> queryOrGiveUp(pool))
                 .timeout(Duration.ofNanos(500_000 + 5_000L * request))
                 .onErrorReturn(TimeoutException.class, RESULT),
             2 * SIZE)
@@ -63,8 +67,15 @@ class PoolLeaseTest extends Fixture {
 
   private static Integer query(InstrumentedPool<Object> pool, Mono<Integer> query)
       throws Exception {
-    return using(
-        pool.acquire(), lease -> await(query), lease -> Mono.defer(lease::release));
+    return using(pool.acquire(), lease -> await(query), lease -> Mono.defer(lease::release));
+  }
+
+  private static Integer queryOrGiveUp(InstrumentedPool<Object> pool) throws Exception {
+    try {
+      return withTimeout(ofMillis(1), () -> query(pool, Mono.never()));
+    } catch (TimeoutException late) {
+      return RESULT;
+    }
   }
 
   private static Integer pause(Duration length) {

@@ -13,10 +13,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
 
-class ReactorScaleTest extends ScaleSuite {
+class ReactorScaleCheck extends ScaleSuite {
   private static final int MANY = 100_000;
 
-  ReactorScaleTest() {
+  ReactorScaleCheck() {
     super(new ReactorForms());
   }
 

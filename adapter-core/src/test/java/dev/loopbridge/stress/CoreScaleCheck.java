@@ -40,10 +40,10 @@ import org.junit.jupiter.api.condition.EnabledForJreRange;
  * Work that must be linear, at sizes at which a quadratic run would outlast the test's timeout, and
  * structures that are deeper than any stack.
  */
-class CoreScaleTest extends Fixture {
+class CoreScaleCheck extends Fixture {
   private static final int MANY = 200_000;
   private static final int DEEP = 30_000;
-  private static final int TASKS = Sizes.tasks(60_000, 500);
+  private static final int TASKS = Sizes.tasks(100_000, 500);
 
   @Test
   void manyCallbacksCanBeRemovedFromOneFuture() throws Exception {
@@ -53,7 +53,8 @@ class CoreScaleTest extends Fixture {
           .<Consumer<Future<Integer>>>mapToObj(i -> done -> trace.add("ran " + i))
           .toList();
       callbacks.forEach(promise::addDoneCallback);
-      assertEquals(MANY, callbacks.stream().mapToInt(promise::removeDoneCallback).sum());
+      assertEquals(
+          MANY, callbacks.stream().mapToInt(promise::removeDoneCallback).sum());
       promise.complete(RESULT);
     });
     trace.assertIs();
@@ -84,8 +85,9 @@ class CoreScaleTest extends Fixture {
   @Test
   void manyTasksCanAwaitOneLargeGatherAndBeCancelled() throws Exception {
     Async.run(() -> {
-      List<Promise<Integer>> parts =
-          Stream.generate(EventLoop.current()::<Integer>createFuture).limit(MANY).toList();
+      List<Promise<Integer>> parts = Stream.generate(EventLoop.current()::<Integer>createFuture)
+          .limit(MANY)
+          .toList();
       Future<List<Integer>> all = gather(parts);
       List<Task<List<Integer>>> waiters =
           Stream.generate(() -> createTask(all::await)).limit(TASKS).toList();

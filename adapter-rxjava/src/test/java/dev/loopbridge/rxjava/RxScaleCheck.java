@@ -2,8 +2,8 @@ package dev.loopbridge.rxjava;
 
 import dev.loopbridge.stress.ScaleSuite;
 
-class RxScaleTest extends ScaleSuite {
-  RxScaleTest() {
+class RxScaleCheck extends ScaleSuite {
+  RxScaleCheck() {
     super(new RxForms());
   }
 }
