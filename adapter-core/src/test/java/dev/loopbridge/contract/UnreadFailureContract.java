@@ -21,7 +21,6 @@ import dev.loopbridge.Future;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Form.FutureForm;
 import dev.loopbridge.contract.Form.StreamBuilder;
-import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -91,10 +90,9 @@ abstract class UnreadFailureContract extends TimedFixture {
   void aFailedHeartbeatEndsAnEndlessStreamWithItsFailure(StreamBuilder builder) {
     Probe probe = subscribe(builder.of(out -> {
       Task<Void> heartbeat = createDaemonTask(() -> raiseLater(failure));
-      while (true) {
+      while (!heartbeat.isCancelled()) { // Keeps the future from being collected.
         out.emit(1);
         sleep(Duration.ZERO);
-        Reference.reachabilityFence(heartbeat);
       }
     }));
     assertSame(failure, probe.failure());
