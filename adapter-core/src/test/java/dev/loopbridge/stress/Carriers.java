@@ -17,7 +17,7 @@ import java.util.logging.Level;
 /** A program in which a body computes on the only carrier thread, while another loop has work. */
 final class Carriers {
   private static final Duration SLICE = ofMillis(20);
-  private static final int FEW_SLICES = 5;
+  private static final int FEW_SLICES = 10;
 
   private Carriers() {}
 
@@ -42,7 +42,7 @@ final class Carriers {
       }
     });
     eventually(() -> slices.get() > 0, () -> "The body never ran.");
-    for (int round = 0; round < 5; round++) {
+    for (int round = 0; round < 50; round++) {
       Task<Integer> visitor = other.createTask(slices::get);
       int asked = slices.get();
       assertThat(other.runUntilComplete(visitor) - asked).isLessThanOrEqualTo(FEW_SLICES);

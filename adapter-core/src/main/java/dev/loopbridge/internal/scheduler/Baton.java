@@ -18,6 +18,9 @@ final class Baton {
   private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
   private static final int STEPS_PER_CLOCK_READ = 64;
   private static final long TIME_SLICE = TimeUnit.MILLISECONDS.toNanos(2);
+  // A pause that is over before the carrier has looked for other work gives it straight back.
+  private static final int SLICES_PER_PAUSE = 200;
+  private static final long LONGEST_PAUSE = TimeUnit.MICROSECONDS.toNanos(200);
 
   private final Scheduler scheduler;
   private final Inbox inbox = new Inbox();
@@ -286,7 +289,7 @@ final class Baton {
     } else if (now - sliceStart > TIME_SLICE) {
       boolean interrupted = Thread.interrupted();
       try {
-        LockSupport.parkNanos(1_000);
+        LockSupport.parkNanos(Math.min((now - sliceStart) / SLICES_PER_PAUSE, LONGEST_PAUSE));
       } catch (StackOverflowError cannotUnmount) {
         // Too deep to leave the carrier. A shallower task will.
       }
