@@ -33,6 +33,12 @@
       <artifactId>netty-buffer</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-tx</artifactId>
+      <version>${spring-tx.version}</version>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>dev.loopbridge</groupId>
@@ -71,4 +77,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- These tests show that the bridge needs no Spring. Those with it are in docs/transactions. -->
+          <classpathDependencyExcludes>
+            <exclude>org.springframework:*</exclude>
+          </classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

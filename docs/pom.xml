@@ -48,6 +48,7 @@
         <module>example-service</module>
         <module>samples</module>
         <module>integrations</module>
+        <module>transactions</module>
         <module>packaging</module>
       </modules>
     </profile>

@@ -41,6 +41,12 @@
       <artifactId>netty-buffer</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-tx</artifactId>
+      <version>${spring-tx.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -7,6 +7,8 @@ module dev.loopbridge.reactor {
   requires static io.netty.buffer;
   requires static io.netty.common;
   requires static org.jspecify;
+  requires static spring.core;
+  requires static spring.tx;
 
   exports dev.loopbridge.reactor;
 

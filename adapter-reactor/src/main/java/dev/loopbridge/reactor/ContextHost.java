@@ -5,6 +5,7 @@ import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.streams.Host;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.TaskState;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,10 @@ import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
 /** A subscriber's Context, as what a body and its tasks run in. */
-record ContextHost(Context context, @Nullable SourceSubscriber<?> awaiter)
-    implements Host, Environment {
+record ContextHost(
+    Context context,
+    @Nullable SourceSubscriber<?> awaiter,
+    @Nullable Participant participant) implements Host, Environment {
   /** The key under which an await lets the builders above it find it. */
   static final Object AWAITER = SourceSubscriber.class;
 
@@ -28,7 +31,7 @@ record ContextHost(Context context, @Nullable SourceSubscriber<?> awaiter)
           .orElseThrow()
           .getKey();
 
-  private static final ContextHost EMPTY = new ContextHost(Context.empty(), null);
+  private static final ContextHost EMPTY = new ContextHost(Context.empty(), null, null);
 
   /** Leaves out a downstream {@code onErrorContinue}, which would hide errors from a catch. */
   static ContextHost of(CoreSubscriber<?> subscriber) {
@@ -37,19 +40,36 @@ record ContextHost(Context context, @Nullable SourceSubscriber<?> awaiter)
     if (awaiter == null) { // An operator may have replaced the Context, or be RxJava's.
       awaiter = SourceSubscriber.pullingOnThisThread();
     }
-    return context.isEmpty() && awaiter == null
-        ? EMPTY
-        : new ContextHost(context.delete(ON_ERROR_CONTINUE).delete(AWAITER), awaiter);
+    if (context.isEmpty() && awaiter == null) {
+      return EMPTY;
+    }
+    Context own = context.delete(ON_ERROR_CONTINUE).delete(AWAITER);
+    Participant participant = Participant.in(own);
+    return new ContextHost(
+        participant == null ? own : participant.contextFrom(own), awaiter, participant);
   }
 
   /** Returns the host of a body that runs on the thread of a task with that environment. */
   static ContextHost inside(@Nullable Environment environment) {
     ContextHost outer = environment instanceof ContextHost host ? host : EMPTY;
-    return ThreadLocals.inUse() ? new ContextHost(withThreadLocals(outer.context), null) : outer;
+    return ThreadLocals.inUse()
+        ? new ContextHost(withThreadLocals(outer.context), null, outer.participant)
+        : outer;
   }
 
   static Context contextOf(@Nullable Environment environment) {
     return environment instanceof ContextHost host ? host.context : Context.empty();
+  }
+
+  /** Returns the Context that {@code task}, which is the caller, may pass on by hand. */
+  static Context contextFor(TaskState<?> task) {
+    Context context = contextOf(task.environment());
+    Participant participant = participantOf(task.environment());
+    return participant == null ? context : participant.asSeenBy(task, context);
+  }
+
+  static @Nullable Participant participantOf(@Nullable Environment environment) {
+    return environment instanceof ContextHost host ? host.participant : null;
   }
 
   /** Returns {@code context} with this thread's registered ThreadLocals, less those it has cleared. */
@@ -97,5 +117,26 @@ record ContextHost(Context context, @Nullable SourceSubscriber<?> awaiter)
   @Override
   public Throwable asSignal(Throwable thrown) {
     return Exceptions.isFatal(thrown) ? thrown : Operators.onOperatorError(thrown, context);
+  }
+
+  @Override
+  public void onBodyStart(TaskState<?> body) {
+    if (participant != null) {
+      participant.onStart(body);
+    }
+  }
+
+  @Override
+  public void onBodyCancel() {
+    if (participant != null) {
+      participant.onCancel();
+    }
+  }
+
+  @Override
+  public void onBodyEnd() {
+    if (participant != null) {
+      participant.onEnd();
+    }
   }
 }

@@ -9,11 +9,11 @@ import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
 /** Gives our subscriber its task's Context. Reactor would wrap a plain one, and lose that. */
-final class ContextSubscriber<T> implements CoreSubscriber<T> {
-  private static final boolean HAS_NETTY =
-      canRead("io.netty.buffer.ByteBuf") && canRead("io.netty.util.internal.ThreadExecutorMap");
+class ContextSubscriber<T> implements CoreSubscriber<T> {
+  private static final boolean HAS_NETTY = OptionalClass.find("io.netty.buffer.ByteBuf") != null
+      && OptionalClass.find("io.netty.util.internal.ThreadExecutorMap") != null;
 
-  private final Publisher<?> source;
+  private final Publisher<? extends T> source;
   private final SourceSubscriber<T> subscriber;
   private final Context ofTask;
   // Any thread may fill it in, with an equal one. Many sources never ask.
@@ -21,22 +21,24 @@ final class ContextSubscriber<T> implements CoreSubscriber<T> {
   // Signals only. Null until an item is reference-counted.
   private @Nullable NettyBuffers buffers;
 
-  ContextSubscriber(Publisher<?> source, SourceSubscriber<T> subscriber) {
+  ContextSubscriber(Publisher<? extends T> source, SourceSubscriber<T> subscriber, Context ofTask) {
     this.source = source;
     this.subscriber = subscriber;
-    this.ofTask = ContextHost.withThreadLocals(ContextHost.contextOf(subscriber.environment()));
+    this.ofTask = ofTask;
     subscriber.setUnreadContext(true);
   }
 
-  private static boolean canRead(String className) {
-    try {
-      Class<?> found = Class.forName(className, false, ContextSubscriber.class.getClassLoader());
-      // It may be on the class path while this library is on the module path.
-      ContextSubscriber.class.getModule().addReads(found.getModule());
-      return true;
-    } catch (ClassNotFoundException absent) {
-      return false;
-    }
+  static <T> ContextSubscriber<T> of(
+      Publisher<? extends T> source, SourceSubscriber<T> subscriber) {
+    Context context = ContextHost.withThreadLocals(ContextHost.contextOf(subscriber.environment()));
+    Participant participant = ContextHost.participantOf(subscriber.environment());
+    return participant == null
+        ? new ContextSubscriber<>(source, subscriber, context)
+        : participant.subscriberFor(source, subscriber, context);
+  }
+
+  void subscribe() {
+    source.subscribe(this);
   }
 
   @Override
@@ -44,11 +46,15 @@ final class ContextSubscriber<T> implements CoreSubscriber<T> {
     Context full = context;
     if (full == null) {
       subscriber.setUnreadContext(false);
-      Context hooked = subscriber.onDiscard() == null ? ofTask : withOwnHook();
-      full = hooked.put(ContextHost.AWAITER, subscriber);
+      full = withOwnEntries(subscriber.onDiscard() == null ? ofTask : withOwnHook());
       context = full;
     }
     return full;
+  }
+
+  /** Adds what lets the builders upstream find this await. */
+  Context withOwnEntries(Context base) {
+    return base.put(ContextHost.AWAITER, subscriber);
   }
 
   private Context withOwnHook() {

@@ -41,6 +41,9 @@ import reactor.util.context.ContextView;
  * <p><b>Builders</b> are cold: each subscription runs the body anew, on another thread and on a loop
  * of its own unless one is given, with the subscriber's Context. The last signal waits for the tasks
  * and {@code toFuture}s that the body started. Cancelling the subscription cancels them all.
+ *
+ * <p><b>A Spring transaction</b> around a body waits for its clean-up after a cancel, for ten seconds
+ * at most. One that an await or {@code within} begins is hidden from the body's other tasks.
  */
 public final class ReactorBridge {
   private static final Awaits AWAITS = new Awaits(ReactorConnector.INSTANCE);
@@ -151,7 +154,7 @@ public final class ReactorBridge {
       throws Exception {
     requireNonNull(operator, "operator");
     return Unchecked.cast(
-        AWAITS.<T>within(origin -> operator.apply(CoroutineMono.of(origin)), body));
+        AWAITS.<T>within(origin -> BeginGuard.apply(operator, CoroutineMono.of(origin)), body));
   }
 
   /**
@@ -170,8 +173,7 @@ public final class ReactorBridge {
   /** Returns the calling task's Context, which is empty outside a subscription. */
   public static ContextView context() {
     TaskState<?> task = CurrentTask.orNull();
-    return ContextHost.contextOf(
-        (task != null ? task : CurrentTask.caller("context()")).environment());
+    return ContextHost.contextFor(task != null ? task : CurrentTask.caller("context()"));
   }
 
   /** Returns a Mono of the result of {@code body}. A null result completes empty. */

@@ -24,7 +24,7 @@ enum ReactorConnector implements Connector {
     if (source instanceof Fuseable.ScalarCallable<?> scalar && source instanceof Mono) {
       signal(Unchecked.<Callable<@Nullable T>>cast(scalar), subscriber);
     } else {
-      source.subscribe(new ContextSubscriber<>(source, subscriber));
+      ContextSubscriber.of(source, subscriber).subscribe();
     }
   }
 
@@ -45,6 +45,9 @@ enum ReactorConnector implements Connector {
 
   @Override
   public boolean allowsCancelAtAnyTime(Subscription subscription) {
+    if (subscription instanceof Relay relay) {
+      return allowsCancelAtAnyTime(relay.upstream());
+    }
     return subscription.getClass().getName().startsWith("reactor.core.");
   }
 

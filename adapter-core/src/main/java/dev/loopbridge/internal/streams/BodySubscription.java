@@ -30,7 +30,7 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
     super(subscriber, host);
     environment = host.environment();
     task = new TaskState<>(unread, null, environment, Handover.hooked(host.withThreadLocals(() -> {
-      result = runBody();
+      run();
       return Unchecked.cast(null);
     })));
     scope = new Scope(task, this);
@@ -44,6 +44,11 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
     SourceSubscriber<?> awaiter = host.awaiter();
     Clock clock = awaiter != null ? awaiter.task.loop.clock : host.clock();
     return Internals.newLoop(clock, host.droppedErrors()).unread;
+  }
+
+  private void run() throws Exception {
+    host.onBodyStart(task);
+    result = runBody();
   }
 
   /** Returns the last value, if there is one. */
@@ -68,6 +73,7 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
 
   @Override
   void stop() {
+    host.onBodyCancel();
     NestedBuilder entered = nested;
     if (entered != null) {
       entered.onCancel();
@@ -94,6 +100,7 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
         report(signal);
       }
     } finally {
+      host.onBodyEnd();
       NestedBuilder entered = nested;
       if (entered != null) {
         task.unread().afterReports(entered::onEnd);

@@ -2,6 +2,7 @@ package dev.loopbridge.internal.streams;
 
 import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.TaskState;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -26,4 +27,13 @@ public interface Host {
 
   /** Returns what an operator would signal if its function threw {@code thrown}. Any thread asks. */
   Throwable asSignal(Throwable thrown);
+
+  /** Called by {@code body} as it starts to run, which it may never do. */
+  default void onBodyStart(TaskState<?> body) {}
+
+  /** Called on any thread, perhaps more than once, before the body can learn of its cancel. */
+  default void onBodyCancel() {}
+
+  /** Called once a body that has started, and all its work, have ended. */
+  default void onBodyEnd() {}
 }

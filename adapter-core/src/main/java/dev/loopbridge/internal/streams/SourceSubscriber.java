@@ -105,6 +105,10 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
     unreadContext = unread;
   }
 
+  public final TaskState<?> task() {
+    return task;
+  }
+
   public final @Nullable Environment environment() {
     return environment;
   }

@@ -74,6 +74,18 @@ public final class Scope extends Owner {
     Sweep.cancel(loop, List.of(body));
   }
 
+  /** For {@code task} itself: whether {@code body} waits for it, as it does unless it is shielded. */
+  public static boolean isWorkOf(TaskState<?> body, TaskState<?> task) {
+    TaskState<?> inner = task;
+    while (inner.owner() instanceof Scope scope) {
+      if (scope.body == body || !(scope.body.supervisor() instanceof TaskState<?> lender)) {
+        return scope.body == body;
+      }
+      inner = lender;
+    }
+    return false;
+  }
+
   void bodyEnded(@Nullable Throwable error) {
     listener.onBodyEnd();
     if (failure == null) {

@@ -1,0 +1,109 @@
+package dev.loopbridge.reactor;
+
+import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.internal.task.Scope;
+import dev.loopbridge.internal.task.TaskState;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import reactor.util.context.Context;
+
+/**
+ * One body in a Spring transaction. The transaction waits for it from its cancel to its end. If it
+ * ends without waiting, the body is either late, and its statements fail, or was never cancelled,
+ * being shared, and goes on outside.
+ */
+final class Participant {
+  private final Transaction transaction;
+  private final SharedContext shared;
+  /** Whether this body is being awaited by one that is late. */
+  private final BooleanSupplier awaiterIsLate;
+
+  // All under the transaction's monitor.
+  /** Set while the body or its work runs. */
+  private @Nullable TaskState<?> body;
+
+  private boolean cancelled;
+  /** Where the body has itself asked a transaction manager to begin a further transaction. */
+  private @Nullable TransactionView begunByHand;
+
+  Participant(Transaction transaction, SharedContext shared, BooleanSupplier awaiterIsLate) {
+    this.transaction = transaction;
+    this.shared = shared;
+    this.awaiterIsLate = awaiterIsLate;
+  }
+
+  /** Returns the participant for a body that is subscribed to with {@code context}, if it is one. */
+  static @Nullable Participant in(Context context) {
+    return SpringTx.isIn(context) ? Transaction.join(context) : null;
+  }
+
+  /** Returns the Context for the body to keep: without the view, which is only the await's. */
+  Context contextFrom(Context ofSubscriber) {
+    return shared.putInto(ofSubscriber.delete(TransactionView.Loan.class));
+  }
+
+  /** Returns {@code context} as {@code task} should see it: without a transaction that it has left. */
+  Context asSeenBy(TaskState<?> task, Context context) {
+    synchronized (transaction) {
+      return isOutside(owns(task)) ? SharedContext.removeFrom(context) : context;
+    }
+  }
+
+  void onStart(TaskState<?> started) {
+    synchronized (transaction) {
+      body = started;
+      if (cancelled) {
+        transaction.cleanUps.add(this);
+      }
+    }
+  }
+
+  void onCancel() {
+    synchronized (transaction) {
+      cancelled |= !transaction.isCompleted();
+      if (body != null) {
+        transaction.cleanUps.add(this);
+      }
+    }
+  }
+
+  void onEnd() {
+    synchronized (transaction) {
+      body = null;
+    }
+    transaction.cleanUps.remove(this);
+  }
+
+  /** Returns what subscribes for an await by any task that has this body's Context. */
+  <T> ContextSubscriber<T> subscriberFor(
+      Publisher<? extends T> source, SourceSubscriber<T> subscriber, Context context) {
+    synchronized (transaction) {
+      if (begunByHand != null && begunByHand.isSuspended()) {
+        return new ContextSubscriber<>(source, subscriber, begunByHand.addTo(context));
+      }
+      boolean owned = owns(subscriber.task());
+      return isOutside(owned)
+          ? new ContextSubscriber<>(source, subscriber, SharedContext.removeFrom(context))
+          : transaction.takeView(shared).lendTo(source, subscriber, context, this, owned);
+    }
+  }
+
+  private boolean owns(TaskState<?> task) {
+    return body != null && Scope.isWorkOf(body, task);
+  }
+
+  private boolean isOutside(boolean owned) {
+    return !transaction.admitsAwaits() && !(owned && isLate());
+  }
+
+  /** Asked under the monitor, once the transaction is no longer open. */
+  boolean isLate() {
+    return body != null && (cancelled || awaiterIsLate.getAsBoolean());
+  }
+
+  /** Under the monitor. Keeps the body's awaits in {@code view} until it ends that transaction. */
+  void stayIn(TransactionView view) {
+    begunByHand = view;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.loopbridge.reactor;
+
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionContextManager;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import reactor.util.context.Context;
+
+/**
+ * The context that Spring gave a body for its transaction: what views are copied from, and merged
+ * into. The transaction's monitor guards it.
+ */
+final class SharedContext {
+  /** The context's key, and that of the holder in which Spring's operators look for it. */
+  private static final List<Object> KEYS =
+      newEntries().stream().map(Map.Entry::getKey).toList();
+
+  private final Context entries;
+  private final TransactionContext original;
+  private final Set<TransactionSynchronization> synchronizations;
+  private final @Nullable String name;
+  private final @Nullable Integer isolation;
+  private final boolean readOnly;
+  private final boolean actual;
+
+  /** As last seen, for the times when a chain beside the body has suspended the original. */
+  private Map<Object, Object> resources = new HashMap<>();
+
+  SharedContext(Context context, Set<TransactionSynchronization> synchronizations) {
+    Context found = Context.empty();
+    for (Object key : KEYS) {
+      found = found.putNonNull(key, context.getOrDefault(key, null));
+    }
+    this.entries = found;
+    this.original = context.get(TransactionContext.class);
+    this.synchronizations = synchronizations;
+    this.name = original.getCurrentTransactionName();
+    this.isolation = original.getCurrentTransactionIsolationLevel();
+    this.readOnly = original.isCurrentTransactionReadOnly();
+    this.actual = original.isActualTransactionActive();
+    refresh();
+  }
+
+  static Context newEntries() {
+    return TransactionContextManager.getOrCreateContextHolder()
+        .andThen(TransactionContextManager.getOrCreateContext())
+        .apply(Context.empty());
+  }
+
+  static Context removeFrom(Context context) {
+    Context rest = context;
+    for (Object key : KEYS) {
+      rest = rest.delete(key);
+    }
+    return rest;
+  }
+
+  /** Returns a copy of the resources, or null if a source on another thread is changing them. */
+  static @Nullable Map<Object, Object> resourcesOf(TransactionContext context) {
+    try {
+      return new HashMap<>(context.getResources());
+    } catch (ConcurrentModificationException unguarded) {
+      return null;
+    }
+  }
+
+  boolean is(TransactionContext context) {
+    return context == original;
+  }
+
+  Context putInto(Context context) {
+    return removeFrom(context).putAll(entries.readOnly());
+  }
+
+  private boolean isSuspended() {
+    return original.getSynchronizations() != synchronizations;
+  }
+
+  private void refresh() {
+    Map<Object, Object> now = isSuspended() ? null : resourcesOf(original);
+    if (now != null && !isSuspended()) {
+      resources = now;
+    }
+  }
+
+  /** Makes {@code copy} describe the transaction, and returns the resources that it now has. */
+  Map<Object, Object> copyTo(TransactionContext copy) {
+    refresh();
+    copy.setCurrentTransactionName(name);
+    copy.setCurrentTransactionIsolationLevel(isolation);
+    copy.setCurrentTransactionReadOnly(readOnly);
+    copy.setActualTransactionActive(actual);
+    copy.getResources().keySet().retainAll(resources.keySet());
+    copy.getResources().putAll(resources);
+    return new HashMap<>(resources);
+  }
+
+  /**
+   * Takes over the changes to a copy that had the resources {@code before}. Returns false, and takes
+   * none, if another copy was first to bind one of the same keys.
+   */
+  boolean merge(Map<Object, Object> before, Map<Object, Object> now) {
+    if (before.equals(now)) {
+      return true;
+    }
+    refresh();
+    if (now.keySet().stream()
+        .anyMatch(key -> !before.containsKey(key) && resources.containsKey(key))) {
+      return false;
+    }
+    Map<Object, Object> target = isSuspended() ? resources : original.getResources();
+    target.keySet().removeIf(key -> before.containsKey(key) && !now.containsKey(key));
+    now.forEach((key, value) -> {
+      if (!value.equals(before.get(key))) {
+        target.put(key, value);
+      }
+    });
+    return true;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.loopbridge.reactor;
+
+import org.jspecify.annotations.Nullable;
+import reactor.util.context.ContextView;
+
+/** Finds the optional spring-tx. No class that names its types loads before this has seen them. */
+final class SpringTx {
+  private static final @Nullable Class<?> CONTEXT_KEY =
+      OptionalClass.find("org.springframework.core.Ordered") == null
+          ? null
+          : OptionalClass.find("org.springframework.transaction.reactive.TransactionContext");
+
+  private SpringTx() {}
+
+  static boolean isPresent() {
+    return CONTEXT_KEY != null;
+  }
+
+  /** Returns whether {@code context} has passed through a transactional operator or method. */
+  static boolean isIn(ContextView context) {
+    return CONTEXT_KEY != null && context.hasKey(CONTEXT_KEY);
+  }
+}

@@ -1,0 +1,211 @@
+package dev.loopbridge.reactor;
+
+import dev.loopbridge.internal.scheduler.Log;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
+import org.springframework.core.Ordered;
+import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
+
+/**
+ * A Spring transaction that bodies run in. As its first synchronization, this holds the commit or
+ * rollback back while cancelled bodies clean up.
+ *
+ * <p>Spring keeps a transaction in one mutable {@link TransactionContext}, and swaps its contents to
+ * begin another. So tasks never get that object: each await borrows a {@link TransactionView}.
+ *
+ * <p>This object's monitor guards its own state and that of its participants and views.
+ */
+final class Transaction implements TransactionSynchronization, Ordered {
+  static final Duration PATIENCE = Duration.ofSeconds(10);
+  private static final Duration TIME_TO_SUBSCRIBE = Duration.ofSeconds(1);
+
+  private enum Phase {
+    OPEN,
+    /** New awaits run outside, while those that are subscribing just now send their statements. */
+    CLOSING,
+    /** The commit or rollback is under way, and no further statement may join it. */
+    CLOSED,
+    COMPLETED
+  }
+
+  /** The bodies that have been cancelled, and have not ended. */
+  final Pending cleanUps = new Pending();
+  /** The awaits that may have taken the connection, and not yet used it. */
+  final Pending subscribing = new Pending();
+
+  private final TransactionContext original;
+  private final @Nullable String name;
+  /** Takes the place of Spring's set, which it reads on whichever thread cancels. */
+  private final Set<TransactionSynchronization> synchronizations;
+
+  private Phase phase = Phase.OPEN;
+  /** Synchronizations that may belong to a resource which only one view has so far. */
+  private final Set<TransactionSynchronization> unshared = new HashSet<>();
+
+  private final Set<TransactionView> views = Collections.newSetFromMap(new WeakHashMap<>());
+  /** Lent again and again, so that code which awaits one thing at a time sees a single context. */
+  private @Nullable TransactionView idle;
+
+  private boolean outOfPatience;
+
+  private Transaction(TransactionContext original, Set<TransactionSynchronization> registered) {
+    this.original = original;
+    this.name = original.getCurrentTransactionName();
+    this.synchronizations = new CopyOnWriteArraySet<>(registered);
+  }
+
+  /** Enters a body in the transaction of {@code context}. Returns null if none is under way. */
+  static @Nullable Participant join(Context context) {
+    TransactionContext current = context.get(TransactionContext.class);
+    TransactionView.Loan<?> awaiter = context.getOrDefault(TransactionView.Loan.class, null);
+    if (awaiter != null && awaiter.isStillIn(current)) {
+      return awaiter.join();
+    }
+    synchronized (current) {
+      Set<TransactionSynchronization> registered = current.getSynchronizations();
+      if (registered == null) {
+        return null;
+      }
+      if (registered instanceof TransactionView.Synchronizations ofView) {
+        return ofView.join();
+      }
+      Transaction transaction = findOrRegister(current, registered);
+      return new Participant(
+          transaction, new SharedContext(context, transaction.synchronizations), () -> false);
+    }
+  }
+
+  private static Transaction findOrRegister(
+      TransactionContext current, Set<TransactionSynchronization> registered) {
+    for (TransactionSynchronization each : registered) {
+      if (each instanceof Transaction known) {
+        return known;
+      }
+    }
+    Transaction transaction = new Transaction(current, registered);
+    transaction.synchronizations.add(transaction);
+    current.setSynchronizations(transaction.synchronizations);
+    return transaction;
+  }
+
+  // ---- For participants and views, which hold the monitor
+
+  boolean admitsAwaits() {
+    return phase == Phase.OPEN;
+  }
+
+  boolean isOpen() {
+    return phase == Phase.OPEN || phase == Phase.CLOSING;
+  }
+
+  boolean isCompleted() {
+    return phase == Phase.COMPLETED;
+  }
+
+  TransactionView takeView(SharedContext shared) {
+    TransactionView view = idle;
+    idle = null;
+    if (view == null || !view.share() || !view.isOf(shared)) {
+      view = new TransactionView(this, shared);
+      views.add(view);
+    }
+    return view;
+  }
+
+  void giveBack(TransactionView view) {
+    if (idle != null) {
+      idle.share();
+    }
+    idle = view;
+  }
+
+  /** Returns the synchronizations that a view starts with. */
+  List<TransactionSynchronization> sharedSynchronizations() {
+    List<TransactionSynchronization> visible = new ArrayList<>(synchronizations);
+    visible.removeIf(each -> each == this || unshared.contains(each));
+    return visible;
+  }
+
+  void register(TransactionSynchronization added) {
+    if (synchronizations.add(added)) {
+      unshared.add(added);
+    }
+  }
+
+  void unregister(TransactionSynchronization added) {
+    synchronizations.remove(added);
+    unshared.remove(added);
+  }
+
+  void share(List<TransactionSynchronization> added) {
+    added.forEach(unshared::remove);
+  }
+
+  // ---- For Spring
+
+  @Override
+  public int getOrder() {
+    return HIGHEST_PRECEDENCE;
+  }
+
+  @Override
+  public Mono<Void> resume() {
+    return Mono.fromRunnable(() -> original.setSynchronizations(synchronizations));
+  }
+
+  @Override
+  public Mono<Void> beforeCommit(boolean isReadOnly) {
+    return Mono.defer(this::awaitCleanUps);
+  }
+
+  @Override
+  public Mono<Void> beforeCompletion() {
+    return Mono.defer(this::awaitCleanUps)
+        .then(Mono.defer(() -> {
+          advanceTo(Phase.CLOSING);
+          return subscribing.none(TIME_TO_SUBSCRIBE, () -> {});
+        }))
+        .then(Mono.fromRunnable(() -> advanceTo(Phase.CLOSED)));
+  }
+
+  @Override
+  public Mono<Void> afterCompletion(int status) {
+    return Mono.fromRunnable(() -> advanceTo(Phase.COMPLETED));
+  }
+
+  private synchronized Mono<Void> awaitCleanUps() {
+    if (idle != null) {
+      idle.share();
+    }
+    return outOfPatience ? Mono.empty() : cleanUps.none(PATIENCE, this::giveUp);
+  }
+
+  private void giveUp() {
+    synchronized (this) {
+      outOfPatience = true;
+    }
+    Log.warn((name == null ? "A transaction" : "The transaction of " + name)
+        + " has waited ten seconds for a cancelled body to clean up, and now ends without it. That"
+        + " body's further statements fail. Shorten the clean-up, or move it into shield(...).");
+  }
+
+  private synchronized void advanceTo(Phase next) {
+    boolean wasOpen = isOpen();
+    phase = next;
+    if (wasOpen && !isOpen()) {
+      views.forEach(TransactionView::onTransactionClosed);
+      views.clear();
+      idle = null;
+    }
+  }
+}

@@ -1,0 +1,326 @@
+package dev.loopbridge.reactor;
+
+import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.streams.SourceSubscriber;
+import java.util.AbstractSet;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscription;
+import org.springframework.core.Ordered;
+import org.springframework.transaction.IllegalTransactionStateException;
+import org.springframework.transaction.ReactiveTransaction;
+import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionSynchronization;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
+
+/**
+ * A copy of a transaction's context, lent to one await at a time. Statements and {@code REQUIRED}
+ * find the transaction's connection in it. {@code REQUIRES_NEW} suspends only the copy, so no other
+ * await can land in the new transaction.
+ *
+ * <p>When the transaction closes, the copy is emptied, but keeps its synchronizations active: Spring
+ * never releases a connection that it takes in a context without them. As it is, it registers each
+ * one here, to be refused, or else released when the await ends.
+ *
+ * <p>The transaction's monitor guards all state.
+ */
+final class TransactionView implements TransactionSynchronization, Ordered {
+  private final Transaction transaction;
+  private final SharedContext shared;
+  private final Context entries = SharedContext.newEntries();
+  private final TransactionContext copy = entries.get(TransactionContext.class);
+  private final Synchronizations synchronizations = new Synchronizations();
+
+  // What the copy had when it last agreed with the transaction.
+  private Map<Object, Object> agreed = Map.of();
+  private List<TransactionSynchronization> inherited = new ArrayList<>(0);
+  /** Registered since then, or else since the transaction closed. */
+  private final List<TransactionSynchronization> added = new ArrayList<>(0);
+
+  private @Nullable Loan<?> loan;
+  private boolean suspended;
+
+  TransactionView(Transaction transaction, SharedContext shared) {
+    this.transaction = transaction;
+    this.shared = shared;
+    copy.setSynchronizations(synchronizations);
+  }
+
+  /** Returns whether {@code context} has a view, in which no further transaction has been begun. */
+  static boolean isUndisturbedIn(Context context) {
+    return context.get(TransactionContext.class).getSynchronizations() instanceof Synchronizations;
+  }
+
+  boolean isOf(SharedContext other) {
+    return other == shared;
+  }
+
+  Context addTo(Context context) {
+    return context.putAll(entries.readOnly());
+  }
+
+  /** Returns whether another transaction has taken this one's place in the copy. */
+  boolean isSuspended() {
+    return suspended;
+  }
+
+  /** Starts a loan to a task that is the work of {@code body}, if {@code owned}, or else shielded. */
+  <T> ContextSubscriber<T> lendTo(
+      Publisher<? extends T> source,
+      SourceSubscriber<T> subscriber,
+      Context context,
+      Participant body,
+      boolean owned) {
+    if (transaction.isOpen()) {
+      agreed = shared.copyTo(copy);
+      inherited = transaction.sharedSynchronizations();
+    }
+    Loan<T> started = new Loan<>(source, subscriber, addTo(context), body, owned);
+    loan = started;
+    transaction.subscribing.add(started);
+    return started;
+  }
+
+  /** Passes what was bound in the copy on to the transaction. Returns whether they now agree. */
+  boolean share() {
+    Map<Object, Object> now = suspended ? null : SharedContext.resourcesOf(copy);
+    if (now == null || !shared.merge(agreed, now)) {
+      return false;
+    }
+    transaction.share(added);
+    agreed = now;
+    inherited.addAll(added);
+    added.clear();
+    return true;
+  }
+
+  private Participant join(BooleanSupplier awaiterIsLate) {
+    synchronized (transaction) {
+      if (transaction.isOpen()) {
+        share();
+      }
+      return new Participant(transaction, shared, awaiterIsLate);
+    }
+  }
+
+  void onTransactionClosed() {
+    inherited.addAll(added);
+    added.clear();
+    if (!suspended) {
+      empty();
+    }
+  }
+
+  private void empty() {
+    copy.getResources().clear();
+    copy.setActualTransactionActive(false);
+    copy.setCurrentTransactionName(null);
+    copy.setCurrentTransactionIsolationLevel(null);
+    copy.setCurrentTransactionReadOnly(false);
+  }
+
+  private void endLoan(Loan<?> ended, boolean sourceHasEnded) {
+    List<TransactionSynchronization> over = new ArrayList<>(0);
+    synchronized (transaction) {
+      if (loan != ended) {
+        return;
+      }
+      loan = null;
+      if (!transaction.isOpen()) {
+        over.addAll(added);
+      } else if (share()) {
+        if (sourceHasEnded) {
+          transaction.giveBack(this);
+        }
+      } else if (!suspended) {
+        // Concurrent awaits have each bound a connection. Keeping them all could drain the pool.
+        added.stream().filter(TransactionView::releasesConnection).forEach(over::add);
+        over.forEach(transaction::unregister);
+      }
+      added.removeAll(over);
+    }
+    if (!over.isEmpty()) {
+      complete(over);
+    }
+  }
+
+  private static boolean releasesConnection(TransactionSynchronization synchronization) {
+    return synchronization.getClass().getName().startsWith("org.springframework.r2dbc.");
+  }
+
+  private void complete(List<TransactionSynchronization> over) {
+    Flux.fromIterable(over)
+        .concatMapDelayError(each -> each.afterCompletion(STATUS_UNKNOWN))
+        .contextWrite(entries)
+        .subscribe(null, error -> Log.warn("A connection could not be released", error));
+  }
+
+  /** Without a loan, nothing would say when to release a connection. */
+  private void checkMayRunOutside() {
+    if (loan == null || loan.isLate()) {
+      throw new IllegalTransactionStateException("The transaction of this statement has ended: it"
+          + " waits ten seconds for a cancelled body, and not for a source that nobody awaits. To go"
+          + " on outside the transaction, run the work in shield(...).");
+    }
+  }
+
+  @Override
+  public int getOrder() {
+    return HIGHEST_PRECEDENCE;
+  }
+
+  @Override
+  public Mono<Void> suspend() {
+    return Mono.fromRunnable(() -> {
+      synchronized (transaction) {
+        if (!transaction.isOpen()) {
+          checkMayRunOutside();
+        }
+        suspended = true;
+      }
+    });
+  }
+
+  @Override
+  public Mono<Void> resume() {
+    return Mono.fromRunnable(() -> {
+      synchronized (transaction) {
+        suspended = false;
+        copy.setSynchronizations(synchronizations);
+        if (!transaction.isOpen()) {
+          empty();
+        }
+      }
+    });
+  }
+
+  /** The copy's set, which passes what is registered on to the transaction. */
+  final class Synchronizations extends AbstractSet<TransactionSynchronization> {
+    Participant join() {
+      return TransactionView.this.join(() -> false);
+    }
+
+    @Override
+    public boolean add(TransactionSynchronization next) {
+      synchronized (transaction) {
+        if (next == TransactionView.this || inherited.contains(next) || added.contains(next)) {
+          return false;
+        }
+        if (transaction.isOpen()) {
+          transaction.register(next);
+        } else {
+          checkMayRunOutside();
+          copy.getResources().clear(); // Or the second of two concurrent statements could not bind.
+        }
+        return added.add(next);
+      }
+    }
+
+    @Override
+    public Iterator<TransactionSynchronization> iterator() {
+      List<TransactionSynchronization> all = new ArrayList<>(List.of(TransactionView.this));
+      synchronized (transaction) {
+        if (transaction.isOpen()) {
+          all.addAll(inherited);
+        }
+        all.addAll(added);
+      }
+      return List.copyOf(all).iterator();
+    }
+
+    @Override
+    public int size() {
+      synchronized (transaction) {
+        return 1 + (transaction.isOpen() ? inherited.size() : 0) + added.size();
+      }
+    }
+  }
+
+  /** An await that has the view until its last signal or its cancel. */
+  final class Loan<T> extends ContextSubscriber<T> {
+    private final Participant body;
+    private final boolean owned;
+
+    Loan(
+        Publisher<? extends T> source,
+        SourceSubscriber<T> subscriber,
+        Context context,
+        Participant body,
+        boolean owned) {
+      super(source, subscriber, context);
+      this.body = body;
+      this.owned = owned;
+    }
+
+    boolean isLate() {
+      return loan == this && owned && body.isLate();
+    }
+
+    /** Returns whether a body that finds {@code current} is in the same transaction as this await. */
+    boolean isStillIn(TransactionContext current) {
+      synchronized (transaction) {
+        return current == copy ? !suspended : shared.is(current) && !transaction.isOpen();
+      }
+    }
+
+    Participant join() {
+      return TransactionView.this.join(this::isLate);
+    }
+
+    @Override
+    void subscribe() {
+      try {
+        super.subscribe();
+      } finally {
+        transaction.subscribing.remove(this);
+      }
+    }
+
+    @Override
+    Context withOwnEntries(Context context) {
+      return super.withOwnEntries(context).put(Loan.class, this);
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+      super.onSubscribe(new Relay(subscription, () -> {
+        try {
+          subscription.cancel();
+        } finally {
+          endLoan(this, false);
+        }
+      }));
+    }
+
+    @Override
+    public void onNext(T item) {
+      if (item instanceof ReactiveTransaction) {
+        synchronized (transaction) {
+          if (suspended) {
+            body.stayIn(TransactionView.this);
+          }
+        }
+      }
+      super.onNext(item);
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      endLoan(this, true);
+      super.onError(error);
+    }
+
+    @Override
+    public void onComplete() {
+      endLoan(this, true);
+      super.onComplete();
+    }
+  }
+}

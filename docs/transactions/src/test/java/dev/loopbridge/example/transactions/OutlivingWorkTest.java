@@ -1,0 +1,197 @@
+package dev.loopbridge.example.transactions;
+
+import static dev.loopbridge.Async.await;
+import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.shield;
+import static dev.loopbridge.example.transactions.Database.committed;
+import static dev.loopbridge.example.transactions.Database.insert;
+import static dev.loopbridge.example.transactions.Database.write;
+import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitFirst;
+import static dev.loopbridge.reactor.ReactorBridge.context;
+import static dev.loopbridge.reactor.ReactorBridge.flux;
+import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static dev.loopbridge.reactor.ReactorBridge.toFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loopbridge.Coroutine;
+import dev.loopbridge.Future;
+import io.r2dbc.spi.Result;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.r2dbc.core.DatabaseClient;
+import reactor.core.Disposable;
+import reactor.core.publisher.Flux;
+import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
+
+/** Shielded and shared work is not waited for, and goes on outside the transaction. */
+class OutlivingWorkTest extends TransactionFixture {
+  private final Gate started = new Gate();
+  private final Gate ended = new Gate();
+  private final Gate done = new Gate();
+
+  enum Work {
+    SHIELDED_COROUTINE,
+    SHIELDED_TASK,
+    SHIELDED_BUILDER,
+    SHIELDED_CHAIN,
+    CHAIN_IN_A_SHIELDED_TASK,
+    CACHED_BUILDER,
+    CACHED_FLUX,
+    SHARED_FLUX
+  }
+
+  private void writeBeforeAndAfter() throws Exception {
+    write("before");
+    started.open();
+    ended.pass();
+    write("after");
+    write("last");
+    done.open();
+  }
+
+  private Mono<Void> chain() {
+    return insert("before")
+        .doOnSuccess(none -> started.open())
+        .then(ended.opened())
+        .then(Mono.when(insert("after"), insert("last")))
+        .doOnSuccess(none -> done.open());
+  }
+
+  private Flux<String> items() {
+    return flux(out -> {
+      out.emit("first");
+      writeBeforeAndAfter();
+    });
+  }
+
+  private void start(Work work) throws Exception {
+    Coroutine.OfVoid body = this::writeBeforeAndAfter;
+    switch (work) {
+      case SHIELDED_COROUTINE -> shield(body.asCoroutine());
+      case SHIELDED_TASK -> shield(createTask(body));
+      case SHIELDED_BUILDER -> shield(toFuture(mono(body)));
+      case SHIELDED_CHAIN -> shield(toFuture(chain()));
+      case CHAIN_IN_A_SHIELDED_TASK -> shield(createTask(() -> await(chain())));
+      case CACHED_BUILDER -> await(mono(body).cache().takeUntilOther(started.opened()));
+      case CACHED_FLUX -> awaitFirst(items().cache());
+      case SHARED_FLUX -> {
+        Flux<String> shared = items().share();
+        Future<Void> first = toFuture(shared.then());
+        shared.subscribe();
+        first.cancel();
+      }
+    }
+    started.pass();
+  }
+
+  private List<String> committedInTheEnd() {
+    Database.awaitAcquired(0);
+    ended.open();
+    done.join();
+    return committed();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void statementsAfterTheCommitCommitByThemselves(Work work) {
+    commit(() -> start(work));
+    assertThat(committedInTheEnd()).containsExactlyInAnyOrder("before", "after", "last");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aDisconnectRollsBackOnlyTheEarlierStatements(Work work) {
+    Gate hanging = new Gate();
+    Disposable client = service
+        .one(() -> {
+          start(work);
+          hanging.openAndHang();
+        })
+        .subscribe();
+    hanging.join();
+    client.dispose();
+    assertThat(committedInTheEnd()).containsExactlyInAnyOrder("after", "last");
+  }
+
+  @Test
+  void aCachedBuilderDirectlyUnderTheTransactionOutlivesItsRollback() {
+    Disposable client =
+        tx.transactional(mono(this::writeBeforeAndAfter).cache()).subscribe();
+    started.join();
+    client.dispose();
+    assertThat(committedInTheEnd()).containsExactlyInAnyOrder("after", "last");
+  }
+
+  @Test
+  void aCommitLetsAStatementThatHasTakenItsConnectionBeSent() {
+    Gate maySend = new Gate();
+    Mono<Void> statement = DatabaseClient.create(Database.POOL).inConnection(connection -> {
+      started.open();
+      maySend.join();
+      return Flux.from(
+              connection.createStatement("insert into written values ('sent')").execute())
+          .flatMap(Result::getRowsUpdated)
+          .then();
+    });
+    Mono<Void> shared =
+        mono(() -> await(statement)).subscribeOn(Schedulers.parallel()).cache();
+    CompletableFuture<Void> committing =
+        tx.transactional(shared.takeUntilOther(ended.opened())).toFuture();
+    started.join();
+    ended.open();
+    maySend.open();
+    committing.join();
+    shared.block(Gate.PATIENCE);
+    assertThat(committed()).containsExactly("sent");
+  }
+
+  @Test
+  void shieldedWorkCanBeginATransactionOfItsOwnAfterwards() {
+    commit(() -> shield(createTask(() -> {
+      ended.pass();
+      assertThatThrownBy(() -> inside(tx, () -> {
+            write("undone");
+            throw new Refusal();
+          }))
+          .isInstanceOf(Refusal.class);
+      inside(tx, () -> write("kept"));
+      done.open();
+    })));
+    assertThat(committedInTheEnd()).containsExactly("kept");
+  }
+
+  @Test
+  void theContextThatShieldedWorkPassesOnAfterwardsHasNoTransaction() {
+    commit(() -> shield(createTask(() -> {
+      ended.pass();
+      await(insert("after").contextWrite(context()));
+      done.open();
+    })));
+    assertThat(committedInTheEnd()).containsExactly("after");
+  }
+
+  @Test
+  void aShieldedNewTransactionOutlivesTheOuterOne() {
+    Mono<Void> separate = requiresNew.transactional(
+        insert("separate").doOnSuccess(none -> started.open()).then(ended.opened()));
+    rollBackAfter(() -> {
+      shield(toFuture(separate.then(insert("after")).doOnSuccess(none -> done.open())));
+      started.pass();
+    });
+    ended.open();
+    done.join();
+    assertThat(committed()).containsExactlyInAnyOrder("separate", "after");
+  }
+
+  @Test
+  void aSharedChainGoesOnOutsideOnceItsAwaitHasLeft() {
+    rollBackAfter(() -> await(chain().cache().takeUntilOther(started.opened())));
+    assertThat(committedInTheEnd()).containsExactlyInAnyOrder("after", "last");
+  }
+}
