@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.Coroutine;
-import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
@@ -100,7 +99,7 @@ final class Using<R> {
 
   /** The caller has gone on, and its loop may have closed, so this gets a loop of its own. */
   private void releaseApart(R resource) {
-    UnreadOutcomes unread = Internals.newLoop(Clock.system(), task.unread()::report).unread;
+    UnreadOutcomes unread = Internals.newLoop(task.loop.clock, task.unread()::report).unread;
     Coroutine.OfVoid body = () -> releaseDropped(CurrentTask.require("using()"), resource);
     new TaskState<>(unread, "release", environment, body.asCoroutine()::await).startUnowned(null);
   }
