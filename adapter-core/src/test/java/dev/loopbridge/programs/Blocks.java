@@ -1,0 +1,108 @@
+package dev.loopbridge.programs;
+
+import dev.loopbridge.Async;
+import dev.loopbridge.CancelledError;
+import dev.loopbridge.programs.Canceller.Sort;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Blocks that run in the caller's task: timeouts, groups and {@code uncancellable}. */
+final class Blocks {
+  static final List<Kind> KINDS = List.of(
+      new Kind("withTimeout", 1, 10, Blocks::withTimeout),
+      new Kind("uncancellable", 1, 4, (frame, node) -> uncancellable(frame, node.child(0))),
+      new Kind("taskGroup", 3, 6, Blocks::taskGroup),
+      new Kind("mapConcurrent", 3, 3, Blocks::mapConcurrent));
+
+  private Blocks() {}
+
+  private static void withTimeout(Frame frame, Node node) throws Exception {
+    if (!inTime(frame, node, (inner, same) -> inner.run(node.child(0))) && node.choice(4) == 0) {
+      Basics.fail(frame, node);
+    }
+  }
+
+  /** Runs {@code action} with the node's time as its limit, and returns whether that was enough. */
+  static boolean inTime(Frame frame, Node node, Kind.Action action) throws Exception {
+    Frame inner = frame.in(Sort.PLAIN);
+    long deadline = frame.run().now() + node.time().toNanos();
+    inner.canceller().allowFrom(deadline);
+    inner.canceller().expectFrom(deadline);
+    try {
+      Async.withTimeout(node.time(), () -> {
+        try {
+          action.run(inner, node);
+        } finally {
+          if (frame.run().now() <= deadline) {
+            inner.canceller().expectFrom(Canceller.NEVER);
+          }
+        }
+      });
+      return true;
+    } catch (TimeoutException timeout) {
+      frame.books().closeFailures(timeout, "timed out");
+      return false;
+    }
+  }
+
+  static void uncancellable(Frame frame, Node body) throws Exception {
+    AtomicBoolean inside = new AtomicBoolean(true);
+    Async.uncancellable(() -> {
+      try {
+        frame.behind(inside::get).run(body);
+      } catch (CancelledError cancel) {
+        frame.books().breach("an uncancellable block was cut: " + body.label());
+        throw cancel;
+      } finally {
+        inside.set(false);
+      }
+    });
+  }
+
+  private static void taskGroup(Frame frame, Node node) throws Exception {
+    Frame inner = frame.in(Sort.PLAIN);
+    Frame ofChildren = inner.in(Sort.OWNER);
+    try {
+      frame.receive(Async.taskGroup(group -> {
+        for (Node child : node.children().subList(1, 3)) {
+          Frame task = ofChildren.inNewTask();
+          group.createTask(() -> member(inner, task, child));
+        }
+        return member(inner, inner, node.child(0));
+      }));
+    } catch (Exception failure) {
+      frame.noteRenewed();
+      throw failure;
+    }
+  }
+
+  /** Only the body has a value, since that of a child is for anyone to read, or nobody. */
+  private static Integer member(Frame group, Frame own, Node node) throws Exception {
+    try {
+      own.run(node);
+      return own == group ? own.item("the value of a task group") : null;
+    } catch (Throwable thrown) {
+      group.canceller().allow();
+      throw thrown;
+    }
+  }
+
+  private static void mapConcurrent(Frame frame, Node node) throws Exception {
+    Frame inner = frame.in(Sort.PLAIN).in(Sort.OWNER).inNewTask();
+    try {
+      Async.mapConcurrent(node.children(), 1 + node.choice(3), child -> {
+            try {
+              return inner.inNewTask().produce(child);
+            } catch (Throwable thrown) {
+              inner.canceller().allow();
+              throw thrown;
+            }
+          })
+          .forEach(frame::receive);
+    } catch (Exception failure) {
+      frame.noteRenewed();
+      throw failure;
+    }
+  }
+}
