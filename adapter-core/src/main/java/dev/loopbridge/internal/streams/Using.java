@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -45,7 +46,9 @@ final class Using<R> {
 
   <T extends @Nullable Object> T run(Publisher<R> acquire, AsyncFunction<R, T> use)
       throws Exception {
-    R resource = acquire(acquire);
+    Builder<R> builder = connector.builderOf(acquire);
+    R resource =
+        builder != null && builder.canRunOnThreadOf(task) ? build(builder) : acquire(acquire);
     T value;
     try {
       value = use.apply(resource);
@@ -73,6 +76,26 @@ final class Using<R> {
       }
       throw failure;
     }
+    return present(resource);
+  }
+
+  /** Keeps hold of what the body returns, which a cancel or its own failed work may overrule. */
+  private R build(Builder<R> builder) {
+    AtomicReference<@Nullable R> returned = new AtomicReference<>();
+    Coroutine.OfVoid body = () -> returned.set(builder.body().await());
+    try {
+      new Builder<>(null, body.asCoroutine()).runOnThreadOf(task, connector.hostFor(task));
+    } catch (Throwable failure) {
+      R lost = returned.get();
+      if (lost != null) {
+        releaseDespite(failure, () -> release(task, publisherOf(lost)));
+      }
+      throw failure;
+    }
+    return present(returned.get());
+  }
+
+  private R present(@Nullable R resource) {
     if (resource == null) {
       throw new NoSuchElementException("using() needs a resource, but acquire completed empty.");
     }
