@@ -59,6 +59,9 @@ final class Sweep {
   static void cancelHelpers(TaskState<?> task, Owner owner, boolean deep) {
     Sweep sweep = new Sweep(task.loop, owner.body.depth());
     sweep.run(() -> {
+      if (task.endsWithBody() && !task.cancellation.isByOwner()) {
+        return; // It was spared as part of a clean-up, and so is what it leaves, until that ends.
+      }
       Node end = task.node.after();
       for (Node node = task.node.next(); node != end; ) {
         boolean inside = node.member instanceof Block block && !block.isUncancellable();
