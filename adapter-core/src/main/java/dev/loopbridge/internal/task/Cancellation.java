@@ -90,6 +90,10 @@ public final class Cancellation {
     return isOwed() && masks == 0;
   }
 
+  boolean isBlocksDue() {
+    return count != null && count.isPending() && count.kind().kind() == Cancel.Kind.BY_BLOCK;
+  }
+
   /** For the task: whether its next await throws a cancel of any kind. */
   public boolean isPending() {
     return alert && isPendingUnderLock();
@@ -310,7 +314,7 @@ public final class Cancellation {
     }
     if (isOwnersDue()) {
       cancelSparedWork(block);
-    } else if (count().isPending() && count().kind().kind() == Cancel.Kind.BY_BLOCK) {
+    } else if (isBlocksDue()) {
       Sweep.abandonInside(task.loop, block);
     }
     task.loop.countUncancellableBlocks(-1);

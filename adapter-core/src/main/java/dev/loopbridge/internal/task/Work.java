@@ -53,12 +53,13 @@ abstract class Work<T extends @Nullable Object> extends FutureState<T> implement
     }
   }
 
-  /** Makes this the work of {@code creator}'s owner. */
+  /** Makes this the work of {@code task}'s owner: abandoned, if its block has been cancelled. */
   @GuardedBy("loop.lock")
   @SuppressWarnings("GuardedBy")
-  final void inherit(Work<?> creator, boolean asDaemon) {
+  final void inherit(TaskState<?> task, boolean asDaemon) {
+    Work<?> creator = task;
     setOwner(creator.owner);
-    abandoned = creator.abandoned;
+    abandoned = creator.abandoned || task.cancellation.isBlocksDue();
     if (asDaemon || creator.kind != Kind.ORDINARY) {
       kind = asDaemon ? Kind.DAEMON : Kind.STARTED_BY_DAEMON;
     }
