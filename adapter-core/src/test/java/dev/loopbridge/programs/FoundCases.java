@@ -1,0 +1,119 @@
+package dev.loopbridge.programs;
+
+import static dev.loopbridge.Async.createDaemonTask;
+import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.generate;
+import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.Async.uncancellable;
+import static dev.loopbridge.Async.withTimeout;
+import static dev.loopbridge.contract.Steps.hang;
+import static dev.loopbridge.contract.Steps.turns;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.loopbridge.AsyncIterator;
+import dev.loopbridge.Coroutine;
+import dev.loopbridge.Task;
+import dev.loopbridge.contract.Bridge;
+import dev.loopbridge.contract.BridgeFixture;
+import dev.loopbridge.contract.Probe;
+import dev.loopbridge.contract.Source;
+import dev.loopbridge.contract.Steps;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import org.junit.jupiter.api.Test;
+
+/** Combinations that the random programs reach too seldom for their short run to guard. */
+abstract class FoundCases extends BridgeFixture {
+  private final Dialect dialect;
+
+  FoundCases(Bridge bridge, Dialect dialect) {
+    super(bridge);
+    this.dialect = dialect;
+  }
+
+  @Test
+  void usingReleasesWhatABuilderReturnsAfterItsCancel() {
+    Coroutine<Integer> acquire = () -> {
+      uncancellable(() -> sleep(ofSeconds(2)));
+      return RESULT;
+    };
+    inSubscription(() -> assertThrows(TimeoutException.class, () -> withTimeout(ofSeconds(1), () ->
+        dialect.usingBuilder(acquire, resource -> traceLater("used"), resource -> {
+          trace.add("released " + resource);
+          return Source.of(0);
+        }))));
+    assertFinalTrace("released 42");
+    assertEquals(List.of(), ledger.discarded.entries());
+  }
+
+  @Test
+  void aDaemonsUncancellableCleanUpKeepsWorkThatOutlivesItsCreator() {
+    Coroutine<Task<Integer>> startFlush = () -> createTask(() -> traceLater("flushed"));
+    inSubscription(() -> {
+      createDaemonTask(() -> {
+        try {
+          hang();
+        } finally {
+          uncancellable(() -> createTask(startFlush).await().await());
+        }
+      });
+      turns();
+    });
+    assertFinalTrace("flushed");
+  }
+
+  @Test
+  void aTaskStartedWhileATimeoutIsDueIsAbandoned() {
+    inSubscription(() -> assertThrows(TimeoutException.class, () -> withTimeout(ofSeconds(1), () -> {
+      uncancellable(() -> sleep(ofSeconds(2)));
+      createTask(() -> {
+        sleep(ofHours(1));
+        trace.add("held up the subscription");
+      });
+      hang();
+    })));
+    assertFinalTrace();
+  }
+
+  @Test
+  void aGeneratorThatFailsAsItsReaderIsDisposedIsReportedOnce() {
+    Probe probe = launch(() -> {
+      try (AsyncIterator<Integer> items = failingWhenCancelled()) {
+        items.hasNext();
+      }
+    });
+    trace.blockUntil("producing");
+    probe.cancel();
+    assertReportedOnce(failure);
+  }
+
+  @Test
+  void aGeneratorsFailureReachesOnlyOneReadAfterACancelledOne() {
+    inSubscription(() -> {
+      try (AsyncIterator<Integer> items = generate(out -> {
+        sleep(ofSeconds(2));
+        throw failure;
+      })) {
+        assertThrows(TimeoutException.class, () -> withTimeout(ofSeconds(1), items::hasNext));
+        sleep(ofSeconds(2));
+        Steps.assertThrowsSame(failure, items::hasNext);
+        assertFalse(items.hasNext());
+      }
+    });
+  }
+
+  private AsyncIterator<Integer> failingWhenCancelled() {
+    return generate(out -> {
+      try {
+        traceOnceSuspended("producing");
+        hang();
+      } finally {
+        Steps.raise(failure);
+      }
+    });
+  }
+}
