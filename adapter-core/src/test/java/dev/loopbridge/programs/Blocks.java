@@ -41,6 +41,7 @@ final class Blocks {
       });
       return true;
     } catch (TimeoutException timeout) {
+      inner.canceller().expectFrom(deadline); // It ended at the deadline, but after the timer.
       frame.books().closeFailures(timeout, "timed out");
       return false;
     }

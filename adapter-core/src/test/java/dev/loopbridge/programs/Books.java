@@ -52,7 +52,8 @@ final class Books {
     } else if (thrown.getCause() != null && !(thrown instanceof CancellationException)) {
       closeFailures(thrown.getCause(), fate);
     } else if (!isExpected(thrown)) {
-      breach("a stray error was %s: %s at %s".formatted(fate, thrown, List.of(thrown.getStackTrace())));
+      breach("a stray error was %s: %s at %s"
+          .formatted(fate, thrown, List.of(thrown.getStackTrace())));
     }
     for (Throwable suppressed : thrown.getSuppressed()) {
       closeFailures(suppressed, fate + " as suppressed");

@@ -15,7 +15,11 @@ import org.reactivestreams.Publisher;
 final class Builders {
   static final List<Kind> KINDS = List.of(
       new Kind("scope", 1, 4, (frame, node) -> inline(frame, node, Async::scope)),
-      new Kind("awaitBuilder", 1, 3, (frame, node) -> inline(frame, node, frame.run().dialect::awaitBuilder)),
+      new Kind(
+          "awaitBuilder",
+          1,
+          3,
+          (frame, node) -> inline(frame, node, frame.run().dialect::awaitBuilder)),
       new Kind("within", 1, 4, Builders::within),
       new Kind("awaitBehindOperators", 1, 3, Builders::awaitBehindOperators),
       new Kind("toFutureBehindOperators", 2, 2, Builders::toFutureBehindOperators),
@@ -49,8 +53,11 @@ final class Builders {
     if (operator == Operator.RACES_TWO) {
       inner.canceller().allow();
     }
-    inline(inner, node, body ->
-        dialect.within(operator, error -> frame.books().closeFailures(error, "retried"), body));
+    inline(
+        inner,
+        node,
+        body ->
+            dialect.within(operator, error -> frame.books().closeFailures(error, "retried"), body));
   }
 
   /** Only its subscriber cancels such a body. */
@@ -64,8 +71,11 @@ final class Builders {
 
   private static Publisher<Integer> value(Frame frame, Node body) {
     Frame own = onOwnLoop(frame);
-    return frame.run().dialect.valueBehindOperators(
-        () -> own.produceAsBody(body), own.canceller()::allow, expectCancel(own));
+    return frame
+        .run()
+        .dialect
+        .valueBehindOperators(
+            () -> own.produceAsBody(body), own.canceller()::allow, expectCancel(own));
   }
 
   private static void awaitBehindOperators(Frame frame, Node node) throws Exception {
@@ -78,16 +88,19 @@ final class Builders {
 
   private static void iterateBehindOperators(Frame frame, Node node) throws Exception {
     Frame own = onOwnLoop(frame);
-    Publisher<Integer> items = frame.run().dialect.itemsBehindOperators(
-        out -> {
-          try {
-            emitTwo(own, node, out);
-          } finally {
-            own.canceller().allow();
-          }
-        },
-        own.canceller()::allow,
-        expectCancel(own));
+    Publisher<Integer> items = frame
+        .run()
+        .dialect
+        .itemsBehindOperators(
+            out -> {
+              try {
+                emitTwo(own, node, out);
+              } finally {
+                own.canceller().allow();
+              }
+            },
+            own.canceller()::allow,
+            expectCancel(own));
     Sources.read(frame, node, items, node.child(1));
   }
 

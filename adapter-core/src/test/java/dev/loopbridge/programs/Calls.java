@@ -13,14 +13,19 @@ import java.util.function.Consumer;
 import org.reactivestreams.Publisher;
 
 /** The forms of one bridge that the programs call. */
-record Calls(AwaitForm awaitLast, FutureForm toFuture, IteratorForm iterate, UsingForm using, CollectionForm merge) {
+record Calls(
+    AwaitForm awaitLast,
+    FutureForm toFuture,
+    IteratorForm iterate,
+    UsingForm using,
+    CollectionForm merge) {
   static Calls of(Bridge bridge) {
     return new Calls(
         named(bridge.all(AwaitForm.class), "awaitLast"),
         named(bridge.all(FutureForm.class), "toFuture"),
         named(bridge.all(IteratorForm.class), "onDiscard"),
         named(bridge.all(UsingForm.class), "using"),
- named(bridge.all(CollectionForm.class), "toFl"));
+        named(bridge.all(CollectionForm.class), "toFl"));
   }
 
   private static <F extends Form> F named(List<F> forms, String part) {

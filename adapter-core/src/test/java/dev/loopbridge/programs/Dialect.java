@@ -27,7 +27,11 @@ public interface Dialect {
   Integer awaitBuilder(Coroutine<Integer> body) throws Exception;
 
   /** Calls {@code using} with a one-value builder that nothing has wrapped. */
-  Integer usingBuilder(Coroutine<Integer> acquire, AsyncFunction<Integer, Integer> use, Function<Integer, Publisher<Integer>> release) throws Exception;
+  Integer usingBuilder(
+      Coroutine<Integer> acquire,
+      AsyncFunction<Integer, Integer> use,
+      Function<Integer, Publisher<Integer>> release)
+      throws Exception;
 
   /** Returns a one-value builder behind operators that act before a cancel, and after any end. */
   Publisher<Integer> valueBehindOperators(Coroutine<Integer> body, Runnable before, Runnable after);

@@ -11,7 +11,8 @@ import java.util.List;
 /** Constructs that start tasks. */
 final class Forks {
   static final List<Kind> KINDS = List.of(
-      new Kind("race", 2, 6, (frame, node) -> frame.receive(Async.race(operands(frame, node, true)))),
+      new Kind(
+          "race", 2, 6, (frame, node) -> frame.receive(Async.race(operands(frame, node, true)))),
       new Kind("zip", 2, 5, Forks::zip),
       new Kind("gather", 2, 4, Forks::gather),
       new Kind("createTaskAndAwait", 2, 4, Forks::createTaskAndAwait),

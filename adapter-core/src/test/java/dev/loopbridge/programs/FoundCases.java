@@ -41,11 +41,14 @@ abstract class FoundCases extends BridgeFixture {
       uncancellable(() -> sleep(ofSeconds(2)));
       return RESULT;
     };
-    inSubscription(() -> assertThrows(TimeoutException.class, () -> withTimeout(ofSeconds(1), () ->
-        dialect.usingBuilder(acquire, resource -> traceLater("used"), resource -> {
-          trace.add("released " + resource);
-          return Source.of(0);
-        }))));
+    inSubscription(() -> assertThrows(
+        TimeoutException.class,
+        () -> withTimeout(
+            ofSeconds(1),
+            () -> dialect.usingBuilder(acquire, resource -> traceLater("used"), resource -> {
+              trace.add("released " + resource);
+              return Source.of(0);
+            }))));
     assertFinalTrace("released 42");
     assertEquals(List.of(), ledger.discarded.entries());
   }
@@ -68,14 +71,16 @@ abstract class FoundCases extends BridgeFixture {
 
   @Test
   void aTaskStartedWhileATimeoutIsDueIsAbandoned() {
-    inSubscription(() -> assertThrows(TimeoutException.class, () -> withTimeout(ofSeconds(1), () -> {
-      uncancellable(() -> sleep(ofSeconds(2)));
-      createTask(() -> {
-        sleep(ofHours(1));
-        trace.add("held up the subscription");
-      });
-      hang();
-    })));
+    inSubscription(() -> assertThrows(
+        TimeoutException.class,
+        () -> withTimeout(ofSeconds(1), () -> {
+          uncancellable(() -> sleep(ofSeconds(2)));
+          createTask(() -> {
+            sleep(ofHours(1));
+            trace.add("held up the subscription");
+          });
+          hang();
+        })));
     assertFinalTrace();
   }
 

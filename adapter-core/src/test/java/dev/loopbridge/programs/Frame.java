@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * @param scopes the bodies that must wait for this code, innermost last
  * @param holdsPermit whether taking a permit here could be a deadlock of the program's own making
  */
-record Frame(Run run, Notes task, Canceller canceller, List<Canceller> scopes, boolean holdsPermit) {
+record Frame(
+    Run run, Notes task, Canceller canceller, List<Canceller> scopes, boolean holdsPermit) {
   private static final long GRACE = Duration.ofSeconds(10).toNanos();
 
   /** What one task has been thrown. That task's alone. */
@@ -64,7 +65,9 @@ record Frame(Run run, Notes task, Canceller canceller, List<Canceller> scopes, b
   Frame inAbandonableTask() {
     Frame own = inNewTask().in(Sort.OWNER);
     List<Canceller> around = binding();
-    List<Canceller> timeouts = around.stream().filter(at -> at.sort == Sort.PLAIN && !task.seen.contains(at)).toList();
+    List<Canceller> timeouts = around.stream()
+        .filter(at -> at.sort == Sort.PLAIN && !task.seen.contains(at))
+        .toList();
     if (around.contains(scope())) {
       scope().atEnd.add(() -> {
         if (timeouts.stream().anyMatch(at -> at.mustHaveCancelled(run.now()))) {
@@ -83,7 +86,8 @@ record Frame(Run run, Notes task, Canceller canceller, List<Canceller> scopes, b
   /** For a body that owns its work. */
   Frame inNewScope() {
     Frame inner = inNewTask().in(Sort.OWNER);
-    List<Canceller> all = Stream.concat(scopes.stream(), Stream.of(inner.canceller)).toList();
+    List<Canceller> all =
+        Stream.concat(scopes.stream(), Stream.of(inner.canceller)).toList();
     return new Frame(run, inner.task, inner.canceller, all, holdsPermit);
   }
 

@@ -14,7 +14,11 @@ final class Futures {
   static final List<Kind> KINDS = List.of(
       new Kind("raceTasks", 2, 2, (frame, node) -> Async.race(cancellable(frame, node))),
       new Kind("zipTasks", 2, 1, Futures::zip),
-      new Kind("gatherTasks", 2, 1, (frame, node) -> Forks.await(frame, Async.gather(start(frame, node)))),
+      new Kind(
+          "gatherTasks",
+          2,
+          1,
+          (frame, node) -> Forks.await(frame, Async.gather(start(frame, node)))),
       new Kind("waitForTask", 1, 2, Futures::waitFor),
       new Kind("gatherSettled", 2, 1, Futures::gatherSettled),
       new Kind("waitUntil", 2, 1, Futures::waitUntil),
@@ -23,7 +27,9 @@ final class Futures {
   private Futures() {}
 
   private static List<Future<Void>> start(Frame frame, Node node) {
-    return node.children().stream().map(child -> Forks.start(frame.inNewTask(), child)).toList();
+    return node.children().stream()
+        .map(child -> Forks.start(frame.inNewTask(), child))
+        .toList();
   }
 
   private static List<Future<Void>> cancellable(Frame frame, Node node) {
@@ -62,7 +68,8 @@ final class Futures {
   private static void waitUntil(Frame frame, Node node) throws Exception {
     List<Future<Void>> tasks = start(frame, node);
     ReturnWhen condition = ReturnWhen.values()[node.choice(3)];
-    for (Future<Void> done : frame.step(node, () -> Async.waitUntil(condition, tasks, node.time())).done()) {
+    for (Future<Void> done :
+        frame.step(node, () -> Async.waitUntil(condition, tasks, node.time())).done()) {
       done.result();
     }
   }

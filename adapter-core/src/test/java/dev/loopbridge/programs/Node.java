@@ -21,7 +21,8 @@ record Node(Kind kind, Duration time, int variant, List<Node> children) {
 
   /** Returns the trees in which one node has given way to a child of its own, or to {@code leaf}. */
   Stream<Node> smaller(Node leaf) {
-    Stream<Node> here = equals(leaf) ? Stream.of() : Stream.concat(Stream.of(leaf), children.stream());
+    Stream<Node> here =
+        equals(leaf) ? Stream.of() : Stream.concat(Stream.of(leaf), children.stream());
     return Stream.concat(
         here,
         IntStream.range(0, children.size())

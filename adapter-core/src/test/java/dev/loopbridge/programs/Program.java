@@ -16,7 +16,14 @@ record Program(Node body, Fate fate, Duration time, int turns) {
   }
 
   static final List<Kind> KINDS = Stream.of(
-          Basics.KINDS, Blocks.KINDS, Forks.KINDS, Futures.KINDS, Sources.KINDS, Resources.KINDS, Builders.KINDS, Sharing.KINDS)
+          Basics.KINDS,
+          Blocks.KINDS,
+          Forks.KINDS,
+          Futures.KINDS,
+          Sources.KINDS,
+          Resources.KINDS,
+          Builders.KINDS,
+          Sharing.KINDS)
       .flatMap(List::stream)
       .toList();
 
@@ -38,7 +45,8 @@ record Program(Node body, Fate fate, Duration time, int turns) {
   }
 
   /** Returns a tree with {@code size} nodes that have children. */
-  private static Node node(SplittableRandom random, List<Kind> leaves, List<Kind> parents, int size) {
+  private static Node node(
+      SplittableRandom random, List<Kind> leaves, List<Kind> parents, int size) {
     Kind kind = pick(random, size == 0 ? leaves : parents);
     List<Node> children = new ArrayList<>();
     int left = size - 1;
@@ -63,19 +71,26 @@ record Program(Node body, Fate fate, Duration time, int turns) {
   }
 
   private static List<Kind> weighted(Stream<Kind> kinds) {
-    return kinds.flatMap(kind -> Collections.nCopies(kind.weight(), kind).stream()).toList();
+    return kinds
+        .flatMap(kind -> Collections.nCopies(kind.weight(), kind).stream())
+        .toList();
   }
 
   /** Returns the programs that are one step simpler. */
   Stream<Program> smaller() {
     Node nothing = new Node(Basics.NOTHING, Duration.ZERO, 0, List.of());
     return Stream.concat(
-        fate == Fate.LEFT_ALONE ? Stream.of() : Stream.of(new Program(body, Fate.LEFT_ALONE, time, 0)),
+        fate == Fate.LEFT_ALONE
+            ? Stream.of()
+            : Stream.of(new Program(body, Fate.LEFT_ALONE, time, 0)),
         body.smaller(nothing).map(simpler -> new Program(simpler, fate, time, turns)));
   }
 
   @Override
   public String toString() {
-    return body + (fate == Fate.LEFT_ALONE ? "" : "%s at %d ms and %d turns\n".formatted(fate, time.toMillis(), turns));
+    return body
+        + (fate == Fate.LEFT_ALONE
+            ? ""
+            : "%s at %d ms and %d turns\n".formatted(fate, time.toMillis(), turns));
   }
 }

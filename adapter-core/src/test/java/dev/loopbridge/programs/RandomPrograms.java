@@ -45,7 +45,8 @@ abstract class RandomPrograms {
   final void sendReportsToTheBooks() {
     toUndo.add(bridge.captureErrors(error -> books.closeFailures(error, "reported")));
     Thread.UncaughtExceptionHandler previous = Thread.getDefaultUncaughtExceptionHandler();
-    Thread.setDefaultUncaughtExceptionHandler((thread, error) -> books.breach("uncaught: " + error));
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, error) -> books.breach("uncaught: " + error));
     Handler handler = new LoggedFailures();
     LIBRARY_LOG.addHandler(handler);
     LIBRARY_LOG.setUseParentHandlers(false);
@@ -90,7 +91,8 @@ abstract class RandomPrograms {
     if (wrong.isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of("Replay with -Dstress.seed=%d\n%s%s\n%s".formatted(seed, program, wrong, shrink(program)));
+    return Optional.of(
+        "Replay with -Dstress.seed=%d\n%s%s\n%s".formatted(seed, program, wrong, shrink(program)));
   }
 
   /** Describes the simplest program to be had from this one that still goes wrong. */

@@ -15,10 +15,15 @@ final class Resources {
   private Resources() {}
 
   private static void using(Frame frame, Node node) throws Exception {
-    frame.receive(frame.run().calls.using().call().run(
-        Sources.single(frame, node, () -> resource(frame, node)),
-        resource -> frame.produce(node.child(0)),
-        release(frame, node)));
+    frame.receive(frame
+        .run()
+        .calls
+        .using()
+        .call()
+        .run(
+            Sources.single(frame, node, () -> resource(frame, node)),
+            resource -> frame.produce(node.child(0)),
+            release(frame, node)));
   }
 
   private static void usingBuilder(Frame frame, Node node) throws Exception {
@@ -31,8 +36,10 @@ final class Resources {
         own.canceller().allow();
       }
     };
-    frame.receive(frame.run().dialect.usingBuilder(
-        acquire, resource -> frame.produce(node.child(0)), release(frame, node)));
+    frame.receive(frame
+        .run()
+        .dialect
+        .usingBuilder(acquire, resource -> frame.produce(node.child(0)), release(frame, node)));
   }
 
   private static Integer resource(Frame frame, Node node) {

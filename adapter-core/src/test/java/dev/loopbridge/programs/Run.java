@@ -76,7 +76,9 @@ final class Run implements Subscriber<Integer> {
   }
 
   private void start() {
-    dialect.builder(loop, () -> root.produceAsBody(program.body()), this::discard).subscribe(this);
+    dialect
+        .builder(loop, () -> root.produceAsBody(program.body()), this::discard)
+        .subscribe(this);
     if (program.fate() == Fate.LEFT_ALONE) {
       return;
     }

@@ -86,7 +86,8 @@ final class Sharing {
   }
 
   private static void take(Frame frame, Node node) throws Exception {
-    Blocks.inTime(frame, node, (inner, same) -> frame.receive(inner.step(node, queue(frame, node)::take)));
+    Blocks.inTime(
+        frame, node, (inner, same) -> frame.receive(inner.step(node, queue(frame, node)::take)));
   }
 
   private static void select(Frame frame, Node node) throws Exception {
@@ -125,7 +126,8 @@ final class Sharing {
       return count;
     });
     if (lock.isLocked() || free != PERMITS) {
-      books.breach("permits: %d of %d are free; locked: %b".formatted(free, PERMITS, lock.isLocked()));
+      books.breach(
+          "permits: %d of %d are free; locked: %b".formatted(free, PERMITS, lock.isLocked()));
     }
   }
 }

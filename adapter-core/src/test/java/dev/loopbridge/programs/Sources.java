@@ -17,7 +17,11 @@ import org.reactivestreams.Publisher;
 final class Sources {
   static final List<Kind> KINDS = List.of(
       new Kind("await", 0, 8, Sources::await),
-      new Kind("toFuture", 1, 4, (frame, node) -> toFuture(frame, node, one(frame, node), node.child(0))),
+      new Kind(
+          "toFuture",
+          1,
+          4,
+          (frame, node) -> toFuture(frame, node, one(frame, node), node.child(0))),
       new Kind("iterate", 1, 3, Sources::iterate),
       new Kind("toThread", 0, 1, Sources::toThread),
       new Kind("stage", 0, 1, Sources::stage),
@@ -84,7 +88,8 @@ final class Sources {
 
   static void read(Frame frame, Node node, Publisher<Integer> source, Node each) throws Exception {
     Run run = frame.run();
-    try (AsyncIterator<Integer> items = frame.step(node, () -> run.calls.iterate(source, run::discard))) {
+    try (AsyncIterator<Integer> items =
+        frame.step(node, () -> run.calls.iterate(source, run::discard))) {
       read(frame, node, items, each);
     }
   }
@@ -107,7 +112,8 @@ final class Sources {
     }
   }
 
-  private static void raceOneRead(Frame frame, Node node, AsyncIterator<Integer> items) throws Exception {
+  private static void raceOneRead(Frame frame, Node node, AsyncIterator<Integer> items)
+      throws Exception {
     AtomicBoolean lost = new AtomicBoolean();
     Coroutine.OfVoid read = () -> {
       if (items.hasNext()) {

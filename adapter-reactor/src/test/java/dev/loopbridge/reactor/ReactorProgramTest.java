@@ -27,7 +27,8 @@ class ReactorProgramTest extends ProgramSuite {
     }
 
     @Override
-    public Publisher<Integer> builder(EventLoop loop, Coroutine<Integer> body, Consumer<Object> onDiscard) {
+    public Publisher<Integer> builder(
+        EventLoop loop, Coroutine<Integer> body, Consumer<Object> onDiscard) {
       return mono(loop, body).doOnDiscard(Object.class, onDiscard);
     }
 
@@ -37,22 +38,29 @@ class ReactorProgramTest extends ProgramSuite {
     }
 
     @Override
-    public Integer usingBuilder(Coroutine<Integer> acquire, AsyncFunction<Integer, Integer> use, Function<Integer, Publisher<Integer>> release) throws Exception {
+    public Integer usingBuilder(
+        Coroutine<Integer> acquire,
+        AsyncFunction<Integer, Integer> use,
+        Function<Integer, Publisher<Integer>> release)
+        throws Exception {
       return ReactorBridge.using(mono(acquire), use, release);
     }
 
     @Override
-    public Publisher<Integer> valueBehindOperators(Coroutine<Integer> body, Runnable before, Runnable after) {
+    public Publisher<Integer> valueBehindOperators(
+        Coroutine<Integer> body, Runnable before, Runnable after) {
       return mono(body).doOnCancel(before).doFinally(signal -> after.run());
     }
 
     @Override
-    public Publisher<Integer> itemsBehindOperators(Producer<Integer> body, Runnable before, Runnable after) {
+    public Publisher<Integer> itemsBehindOperators(
+        Producer<Integer> body, Runnable before, Runnable after) {
       return flux(body).doOnCancel(before).doFinally(signal -> after.run());
     }
 
     @Override
-    public Integer within(Operator operator, Consumer<Throwable> onRetry, Coroutine<Integer> body) throws Exception {
+    public Integer within(Operator operator, Consumer<Throwable> onRetry, Coroutine<Integer> body)
+        throws Exception {
       return ReactorBridge.within(
           attempt -> switch (operator) {
             case RUNS_IT -> attempt;

@@ -28,7 +28,8 @@ class RxProgramTest extends ProgramSuite {
     }
 
     @Override
-    public Publisher<Integer> builder(EventLoop loop, Coroutine<Integer> body, Consumer<Object> onDiscard) {
+    public Publisher<Integer> builder(
+        EventLoop loop, Coroutine<Integer> body, Consumer<Object> onDiscard) {
       return single(loop, body).toFlowable();
     }
 
@@ -38,23 +39,31 @@ class RxProgramTest extends ProgramSuite {
     }
 
     @Override
-    public Integer usingBuilder(Coroutine<Integer> acquire, AsyncFunction<Integer, Integer> use, Function<Integer, Publisher<Integer>> release) throws Exception {
-      return RxBridge.using(single(acquire), use, resource -> Completable.fromPublisher(release.apply(resource)));
+    public Integer usingBuilder(
+        Coroutine<Integer> acquire,
+        AsyncFunction<Integer, Integer> use,
+        Function<Integer, Publisher<Integer>> release)
+        throws Exception {
+      return RxBridge.using(
+          single(acquire), use, resource -> Completable.fromPublisher(release.apply(resource)));
     }
 
     @Override
-    public Publisher<Integer> valueBehindOperators(Coroutine<Integer> body, Runnable before, Runnable after) {
+    public Publisher<Integer> valueBehindOperators(
+        Coroutine<Integer> body, Runnable before, Runnable after) {
       return single(body).toFlowable().doOnCancel(before::run).doFinally(after::run);
     }
 
     @Override
-    public Publisher<Integer> itemsBehindOperators(Producer<Integer> body, Runnable before, Runnable after) {
+    public Publisher<Integer> itemsBehindOperators(
+        Producer<Integer> body, Runnable before, Runnable after) {
       return flowable(body).doOnCancel(before::run).doFinally(after::run);
     }
 
     /** This bridge has no {@code within}. */
     @Override
-    public Integer within(Operator operator, Consumer<Throwable> onRetry, Coroutine<Integer> body) throws Exception {
+    public Integer within(Operator operator, Consumer<Throwable> onRetry, Coroutine<Integer> body)
+        throws Exception {
       return await(maybe(EventLoop.current(), body));
     }
   }
