@@ -70,7 +70,8 @@ final class Blocks {
           Frame task = ofChildren.inNewTask();
           group.createTask(() -> member(inner, task, child));
         }
-        return member(inner, inner, node.child(0));
+        member(inner, inner, node.child(0));
+        return inner.item("the value of a task group");
       }));
     } catch (Exception failure) {
       frame.noteRenewed();
@@ -78,11 +79,9 @@ final class Blocks {
     }
   }
 
-  /** Only the body has a value, since that of a child is for anyone to read, or nobody. */
-  private static Integer member(Frame group, Frame own, Node node) throws Exception {
+  private static void member(Frame group, Frame own, Node node) throws Exception {
     try {
       own.run(node);
-      return own == group ? own.item("the value of a task group") : null;
     } catch (Throwable thrown) {
       group.canceller().allow();
       throw thrown;
