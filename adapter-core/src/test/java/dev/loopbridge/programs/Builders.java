@@ -48,7 +48,7 @@ final class Builders {
 
   private static void within(Frame frame, Node node) throws Exception {
     Dialect dialect = frame.run().dialect;
-    Operator operator = Operator.values()[node.choice(3)];
+    Operator operator = node.choice(Operator.values());
     Frame inner = frame.in(Sort.OWNER);
     if (operator == Operator.RACES_TWO) {
       inner.canceller().allow();

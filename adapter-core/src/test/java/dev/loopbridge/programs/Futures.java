@@ -67,7 +67,7 @@ final class Futures {
 
   private static void waitUntil(Frame frame, Node node) throws Exception {
     List<Future<Void>> tasks = start(frame, node);
-    ReturnWhen condition = ReturnWhen.values()[node.choice(3)];
+    ReturnWhen condition = node.choice(ReturnWhen.values());
     for (Future<Void> done :
         frame.step(node, () -> Async.waitUntil(condition, tasks, node.time())).done()) {
       done.result();

@@ -19,6 +19,10 @@ record Node(Kind kind, Duration time, int variant, List<Node> children) {
     return variant % ways;
   }
 
+  <T> T choice(T[] ways) {
+    return ways[choice(ways.length)];
+  }
+
   /** Returns the trees in which one node has given way to a child of its own, or to {@code leaf}. */
   Stream<Node> smaller(Node leaf) {
     Stream<Node> here =

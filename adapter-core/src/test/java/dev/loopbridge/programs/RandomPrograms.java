@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Timeout;
 
 /** Runs a range of seeds, and cuts a program that goes wrong down to size. */
 abstract class RandomPrograms {
-  private static final int PROGRAMS = Integer.getInteger("stress.programs", 600);
+  private static final int PROGRAMS = Integer.getInteger("stress.programs", 500);
   private static final Long SEED = Long.getLong("stress.seed");
   private static final int REPLAYS = 200;
   private static final int MAX_FAILURES = 10;

@@ -31,7 +31,7 @@ final class Sources {
   private Sources() {}
 
   private static Manner manner(Node node) {
-    return Manner.values()[node.choice(4)];
+    return node.choice(Manner.values());
   }
 
   static TimedSource single(Frame frame, Node node, Supplier<Integer> item) {
