@@ -88,7 +88,7 @@ abstract class FoundCases extends BridgeFixture {
   void aGeneratorThatFailsAsItsReaderIsDisposedIsReportedOnce() {
     Probe probe = launch(() -> {
       try (AsyncIterator<Integer> items = failingWhenCancelled()) {
-        items.hasNext();
+        assertFalse(items.hasNext());
       }
     });
     trace.blockUntil("producing");

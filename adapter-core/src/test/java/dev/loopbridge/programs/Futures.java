@@ -40,7 +40,7 @@ final class Futures {
 
   private static void zip(Frame frame, Node node) throws Exception {
     List<Future<Void>> both = cancellable(frame, node);
-    Async.zip(both.get(0), both.get(1), (a, b) -> a);
+    Async.zip(both.get(0), both.get(1), (a, b) -> null);
   }
 
   private static void waitFor(Frame frame, Node node) throws Exception {
