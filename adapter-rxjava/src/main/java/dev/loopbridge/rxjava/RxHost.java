@@ -49,6 +49,14 @@ record RxHost(
     return RxJavaPlugins::onError;
   }
 
+  /** No Context carries the await's own hook up to the body, so this does. */
+  @Override
+  public void discard(Object item) {
+    if (awaiter == null || awaiter.onDiscard() == null || !awaiter.takeDiscarded(item)) {
+      Host.super.discard(item);
+    }
+  }
+
   @Override
   public Throwable asSignal(Throwable thrown) {
     return thrown;

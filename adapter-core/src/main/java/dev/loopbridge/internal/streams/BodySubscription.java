@@ -5,7 +5,6 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.scheduler.Handover;
 import dev.loopbridge.internal.scheduler.Unchecked;
-import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.NestedBuilder;
 import dev.loopbridge.internal.task.Scope;
@@ -110,7 +109,7 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
 
   @Override
   final void discard(T item) {
-    Discards.discard(environment, item);
+    host.discard(item);
   }
 
   @Override

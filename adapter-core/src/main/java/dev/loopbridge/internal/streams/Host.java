@@ -1,6 +1,7 @@
 package dev.loopbridge.internal.streams;
 
 import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.TaskState;
 import java.util.concurrent.Callable;
@@ -27,6 +28,11 @@ public interface Host {
 
   /** Returns what an operator would signal if its function threw {@code thrown}. Any thread asks. */
   Throwable asSignal(Throwable thrown);
+
+  /** Takes an item of the body's that no subscriber will get. */
+  default void discard(Object item) {
+    Discards.discard(environment(), item);
+  }
 
   /** Called by {@code body} as it starts to run, which it may never do. */
   default void onBodyStart(TaskState<?> body) {}
