@@ -29,6 +29,7 @@ import dev.loopbridge.contract.OnEach;
 import dev.loopbridge.contract.Steps;
 import io.micrometer.context.ContextRegistry;
 import io.reactivex.rxjava3.core.BackpressureStrategy;
+import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -39,9 +40,11 @@ import io.reactivex.rxjava3.processors.PublishProcessor;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.reactivex.rxjava3.schedulers.TestScheduler;
 import io.reactivex.rxjava3.subjects.SingleSubject;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -53,6 +56,22 @@ class RxChainTest extends BridgeFixture {
 
   RxChainTest() {
     super(new RxForms());
+  }
+
+  @Test
+  void usingReleasesWhatABuilderBehindAnOperatorReturnsAfterItsCancel() {
+    Single<Integer> acquire = single(() -> Async.uncancellable(() -> {
+          Async.sleep(Duration.ofSeconds(2));
+          return RESULT;
+        }))
+        .hide();
+    Coroutine<Integer> use = () -> RxBridge.using(
+        acquire, item -> item, item -> Completable.fromAction(() -> trace.add("released " + item)));
+
+    inSubscription(() ->
+        assertThrows(TimeoutException.class, () -> Async.withTimeout(Duration.ofSeconds(1), use)));
+
+    assertFinalTrace("released 42");
   }
 
   @Test

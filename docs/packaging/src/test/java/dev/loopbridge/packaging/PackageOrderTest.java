@@ -78,7 +78,8 @@ class PackageOrderTest {
         .haveNameNotMatching(".*[.]ThreadLocals([$].*)?")
         .should()
         .onlyDependOnClassesThat()
-        .resideInAnyPackage(SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..", "com.google.errorprone..")
+        .resideInAnyPackage(
+            SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..", "com.google.errorprone..")
         .check(LIBRARY);
   }
 

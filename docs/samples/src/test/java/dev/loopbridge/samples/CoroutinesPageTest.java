@@ -1,23 +1,23 @@
 package dev.loopbridge.samples;
 
-import static dev.loopbridge.Async.scope;
-import static dev.loopbridge.Async.uncancellable;
-import static dev.loopbridge.Async.createDaemonTask;
-import static dev.loopbridge.reactor.ReactorBridge.using;
 import static dev.loopbridge.Async.await;
+import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.dumpTasks;
 import static dev.loopbridge.Async.gather;
 import static dev.loopbridge.Async.mapConcurrent;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.runTaskGroup;
+import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.shield;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
+import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.waitFor;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.using;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -135,8 +135,11 @@ class CoroutinesPageTest {
   void usingReleasesAfterATimeout() throws Exception {
     Connection stuck = new Connection(Mono.never(), Mono.fromRunnable(() -> log.add("released")));
 
-    run(TimeSource.virtual(), () -> assertThrows(
-        TimeoutException.class, () -> withTimeout(ofSeconds(1), () -> query(() -> Mono.just(stuck)))));
+    run(
+        TimeSource.virtual(),
+        () -> assertThrows(
+            TimeoutException.class,
+            () -> withTimeout(ofSeconds(1), () -> query(() -> Mono.just(stuck)))));
 
     assertEquals(List.of("released"), log);
   }
@@ -226,8 +229,7 @@ class CoroutinesPageTest {
     IOException failure = assertThrows(IOException.class, () -> run(() -> reserve(stock)));
 
     assertThat(failure)
-        .hasStackTraceContaining(
-            "Suppressed: dev.loopbridge.internal.task.AwaitSite: awaited here")
+        .hasStackTraceContaining("Suppressed: dev.loopbridge.internal.task.AwaitSite: awaited here")
         .hasStackTraceContaining("CoroutinesPageTest.reserve(");
   }
 
