@@ -52,6 +52,11 @@ enum ReactorConnector implements Connector {
   }
 
   @Override
+  public boolean hasContext() {
+    return true;
+  }
+
+  @Override
   public boolean signalsInStep() {
     return false;
   }

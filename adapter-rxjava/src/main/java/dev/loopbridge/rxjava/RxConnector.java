@@ -26,6 +26,11 @@ enum RxConnector implements Connector {
   }
 
   @Override
+  public boolean hasContext() {
+    return false;
+  }
+
+  @Override
   public boolean signalsInStep() {
     return true;
   }

@@ -2,7 +2,6 @@ package dev.loopbridge.rxjava;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.scheduler.Library;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
@@ -42,7 +41,7 @@ record RxSource<S, T>(S source, BiConsumer<S, SourceObserver<T>> subscribe)
   @Override
   public void subscribe(Subscriber<? super T> subscriber) {
     SourceObserver<T> observer = new SourceObserver<>(subscriber);
-    if (Library.ALL.isPerishable(source)) {
+    if (Windows.isOne(source)) {
       observer.joinWindow(() -> subscribe.accept(source, observer));
     } else {
       subscribe.accept(source, observer);

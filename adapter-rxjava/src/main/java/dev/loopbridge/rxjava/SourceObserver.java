@@ -2,6 +2,7 @@ package dev.loopbridge.rxjava;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.internal.streams.SourceSubscriber;
 import io.reactivex.rxjava3.core.CompletableObserver;
 import io.reactivex.rxjava3.core.FlowableSubscriber;
 import io.reactivex.rxjava3.core.MaybeObserver;
@@ -65,13 +66,25 @@ final class SourceObserver<T>
 
   @Override
   public void onNext(T item) {
-    subscriber.onNext(item);
+    if (isFitForATask(item)) {
+      subscriber.onNext(item);
+    }
+  }
+
+  private boolean isFitForATask(T item) {
+    if (Windows.isOne(item) && subscriber instanceof SourceSubscriber<?> ours) {
+      ours.stop(Windows.tooLateForATask());
+      return false;
+    }
+    return true;
   }
 
   @Override
   public void onSuccess(T item) {
-    subscriber.onNext(item);
-    subscriber.onComplete();
+    if (isFitForATask(item)) {
+      subscriber.onNext(item);
+      subscriber.onComplete();
+    }
   }
 
   @Override
@@ -82,9 +95,7 @@ final class SourceObserver<T>
   @Override
   public void onComplete() {
     if (joiningWindow == Thread.currentThread()) {
-      subscriber.onError(new IllegalStateException("RxJava has cut this window or group short,"
-          + " because it was not subscribed to as it was emitted. Collect it in the chain, with"
-          + " flatMapSingle(each -> each.toList()), and give the body the list."));
+      subscriber.onError(Windows.cutShort());
     } else {
       subscriber.onComplete();
     }

@@ -102,7 +102,7 @@ public final class Watchdog {
     TaskState<?> task = loop.holdersSeat() instanceof TaskThread thread ? thread.task() : null;
     boolean inTheWay = loop.hasWaitingSteps();
     if (task != null && inTheWay) {
-      StuckSource.stopIfTimedOut(task);
+      StuckSource.stopIfCancelled(task);
     }
     boolean culprit = inTheWay || (starving && holder.getState() == Thread.State.RUNNABLE);
     if (culprit && now - turn.since >= PATIENCE && logged.add(task != null ? task : turn)) {

@@ -38,16 +38,6 @@ final class Libraries implements Library {
   }
 
   @Override
-  public boolean isPerishable(Object item) {
-    for (Library library : present) { // Asked of every item, so it allocates nothing.
-      if (library.isPerishable(item)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  @Override
   public boolean isComposite(Throwable error) {
     return any(library -> library.isComposite(error));
   }

@@ -17,9 +17,6 @@ public interface Library {
   /** Returns whether {@code value} is a publisher of at most one value. */
   boolean isOneValuePublisher(Object value);
 
-  /** Returns whether {@code item} is a stream that ends unless it is subscribed to on arrival. */
-  boolean isPerishable(Object item);
-
   /** Returns whether the library reads the suppressed exceptions of {@code error} as its members. */
   boolean isComposite(Throwable error);
 }

@@ -21,7 +21,12 @@ import org.reactivestreams.Publisher;
 public record Awaits(Connector connector) {
   /** Returns the only item, or null if there is none. */
   public <T> @Nullable T nullable(String call, Publisher<? extends T> source) {
-    return await(call, source, ValueSubscriber.Take.ONLY);
+    // Not through await(), as one more frame keeps the JIT from inlining a ready source's signals.
+    TaskState<?> caller = caller(call, source);
+    Builder<T> builder = inlinable(caller, source);
+    return builder != null
+        ? builder.runOnThreadOf(caller, connector.hostFor(caller))
+        : new ValueSubscriber<T>(caller, connector, ValueSubscriber.Take.ONLY, null).await(source);
   }
 
   public <T> T single(String call, Publisher<? extends T> source) {

@@ -27,7 +27,7 @@ import org.reactivestreams.Publisher;
 final class BufferSubscriber<T> extends SourceSubscriber<T> {
   @SuppressWarnings("rawtypes")
   private static final AtomicLongFieldUpdater<BufferSubscriber> TAKEN =
-      AtomicLongFieldUpdater.newUpdater(BufferSubscriber.class, "taken");
+      AtomicLongFieldUpdater.newUpdater(BufferSubscriber.class, "takenSoFar");
 
   private final Demand demand;
   private final @Nullable Consumer<? super T> onDiscard;
@@ -37,8 +37,9 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
   // Baton holder only.
   private ArrayDeque<T> ready = new ArrayDeque<>();
   private long replenished;
-  // The baton holder writes; signals read.
-  private volatile long taken;
+  private long taken;
+  // A copy for the signals of a source that cannot be slowed. The baton holder writes it.
+  private volatile long takenSoFar;
   // Signals only.
   private long received;
 
@@ -103,7 +104,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
   @Override
   void accept(T item) {
     Supplier<Throwable> overflow = demand.overflow();
-    if (overflow != null && ++received - taken > demand.prefetch()) {
+    if (overflow != null && ++received - takenSoFar > demand.prefetch()) {
       discard(item);
       stop(overflow.get());
     } else if (isPulling() && !backlog) {
@@ -206,7 +207,10 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     protected @Nullable T poll() {
       T item = ready.poll();
       if (item != null) {
-        TAKEN.lazySet(BufferSubscriber.this, taken + 1);
+        taken++;
+        if (batch == Long.MAX_VALUE) {
+          TAKEN.lazySet(BufferSubscriber.this, taken);
+        }
       }
       return item;
     }

@@ -13,6 +13,9 @@ public interface Connector {
   /** Returns whether {@code subscription} is the library's own, whose cancel needs no turn (§2.7). */
   boolean allowsCancelAtAnyTime(Subscription subscription);
 
+  /** Returns whether the library passes a Context from a subscriber to its source. */
+  boolean hasContext();
+
   /** Returns whether the signal that ends a one-value await waits for the task to have resumed. */
   boolean signalsInStep();
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Headroom;
-import dev.loopbridge.internal.scheduler.Library;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.CurrentTask;
@@ -14,6 +13,7 @@ import dev.loopbridge.internal.task.NestedBuilder;
 import dev.loopbridge.internal.task.Source;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.TaskThread;
+import java.lang.invoke.VarHandle;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -30,8 +30,9 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   final Connector connector;
   private final @Nullable Environment environment;
 
-  // Written by onSubscribe, which then reads cancelled. A cancel does it the other way round.
-  private volatile @Nullable Subscription upstream;
+  // Written by onSubscribe, behind a fence. A cancel that misses it is sent after the first
+  // request.
+  private @Nullable Subscription upstream;
   // Written under this monitor.
   private volatile boolean cancelled;
 
@@ -116,7 +117,19 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   /** Returns the subscriber for which this thread's task is calling a source just now, if any. */
   public static @Nullable SourceSubscriber<?> pullingOnThisThread() {
     TaskState<?> current = CurrentTask.orNull();
-    return current == null ? null : (SourceSubscriber<?>) current.thread().subscribing();
+    Object subscribing = current == null ? null : current.thread().subscribing();
+    return current != null && subscribing instanceof Connector connector
+        ? new ValueSubscriber<>(current, connector, ValueSubscriber.Take.ONLY, null)
+        : (SourceSubscriber<?>) subscribing;
+  }
+
+  /**
+   * Returns whether a builder upstream could learn nothing from this that a new subscriber of the
+   * same task would not tell it. Then the thread need not refer to this, and if the source is ready,
+   * the JIT can leave out the whole chain of subscribers.
+   */
+  boolean isReplaceable() {
+    return false;
   }
 
   final @Nullable NestedBuilder enterBuilder() {
@@ -154,16 +167,18 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
 
   private TaskThread beginPull(TaskState<?> caller) {
     TaskThread thread = caller.thread();
-    thread.stepOutside();
-    thread.setSubscribing(this);
+    if (isReplaceable()) {
+      thread.beginPull(connector);
+    } else {
+      thread.beginPull(this);
+    }
     puller = Thread.currentThread();
     return thread;
   }
 
   private void endPull(TaskThread thread) {
     puller = null;
-    thread.setSubscribing(null);
-    thread.stepInside();
+    thread.endPull();
   }
 
   /** Returns whether this signal comes from inside a task's own call, and so with the baton. */
@@ -203,6 +218,7 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   @Override
   public final synchronized boolean silence() {
     cancelled = true;
+    VarHandle.fullFence();
     Subscription subscription = upstream;
     boolean ours = !cancelAssigned
         && subscription != null
@@ -226,7 +242,7 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   }
 
   /** Cancels the source, and ends as if it had signalled {@code error} or completion. */
-  final void stop(@Nullable Throwable error) {
+  public final void stop(@Nullable Throwable error) {
     stoppedItself = true;
     cancel();
     end(error);
@@ -256,9 +272,12 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
       return;
     }
     boolean pulling = checkHeadroomUnlessPulling();
+    VarHandle.storeStoreFence(); // Another thread may cancel it before we take any lock.
     upstream = subscription;
     if (pulling) {
       beforeFirstPull();
+    } else {
+      VarHandle.fullFence();
     }
     request(firstRequest());
   }
@@ -268,25 +287,13 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
     requireNonNull(item, "§2.13: item");
     checkHeadroomUnlessPulling();
     if (!cancelled && !terminated) {
-      acceptUnlessPerishable(item);
+      accept(item);
       return;
     }
     if (cancelled && requester == Thread.currentThread()) {
       cancel(); // The request that is under way may never return by itself.
     }
     discard(item);
-  }
-
-  /** A task gets an item only after {@code onNext} has returned, which is too late for some. */
-  private void acceptUnlessPerishable(T item) {
-    if (Library.ALL.isPerishable(item)) {
-      stop(new IllegalArgumentException("The source emits RxJava windows or groups, which lose"
-          + " their items unless they are subscribed to as they are emitted. Await"
-          + " source.flatMapSingle(each -> each.toList()), or give each a body of its own with"
-          + " source.flatMapSingle(each -> single(() -> ...))."));
-    } else {
-      accept(item);
-    }
   }
 
   @Override

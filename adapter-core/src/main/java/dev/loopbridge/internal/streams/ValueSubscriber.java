@@ -104,7 +104,8 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   }
 
   private @Nullable T awaitItem(Publisher<?> source) {
-    beforeFirstPull();
+    attached = true;
+    task.cancellation.attach(this);
     FutureState<@Nullable T> awaited = decide(new Awaited(source));
     if (awaited.isDone() && task.cancellation.isPending()) {
       awaited.dropUnread(task.unread());
@@ -129,13 +130,18 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     return decide(new Awaited(source));
   }
 
-  /** Lets the task's owner find this. Not any sooner, so that a scalar source costs no fence. */
+  /** Lets the task's owner stop a source that is synchronous, and takes long. */
   @Override
   void beforeFirstPull() {
-    if (direct && !attached) {
+    if (direct) {
       attached = true;
-      task.cancellation.attach(this);
+      task.cancellation.attachLoosely(this);
     }
+  }
+
+  @Override
+  boolean isReplaceable() {
+    return direct && onDiscard == null && !connector.hasContext();
   }
 
   @Override
@@ -163,7 +169,9 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   void accept(T next) {
     boolean pulling = isPulling();
     T surplus = pulling ? keep(next) : keepLocked(next);
-    discard(surplus);
+    if (surplus != null) {
+      discard(surplus);
+    }
     if (take == Take.FIRST && surplus == null) {
       stop(null);
     } else if (take == Take.ONLY && surplus != null && !isCutOff()) {

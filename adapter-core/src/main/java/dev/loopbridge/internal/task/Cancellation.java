@@ -3,8 +3,8 @@ package dev.loopbridge.internal.task;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.scheduler.Place;
+import java.lang.invoke.VarHandle;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,17 +42,15 @@ public final class Cancellation {
   private static final int NOBODY = Integer.MAX_VALUE;
   private static final Duration PAUSE = Duration.ofMillis(100);
 
-  private static final AtomicReferenceFieldUpdater<Cancellation, Source> SOURCE =
-      AtomicReferenceFieldUpdater.newUpdater(Cancellation.class, Source.class, "source");
-
   private final TaskState<?> task;
 
   // Set after each change that may make a cancel due, so that a checkpoint costs one read.
   private volatile boolean alert;
   // Written under the loop's lock.
   private volatile State state = State.LIVE;
-  // The subscription that the task awaits. The task writes; whoever cancels it reads.
-  private volatile @Nullable Source source;
+  // The subscription that the task awaits. The task writes; whoever cancels it reads, and may find
+  // one that has ended, which does no harm.
+  private @Nullable Source source;
   // The task writes, under the loop's lock. How many uncancellable blocks it is in.
   private int masks;
 
@@ -85,7 +83,7 @@ public final class Cancellation {
     return state != State.LIVE;
   }
 
-  /** For the baton holder: whether the task's next await throws an owner's cancel. */
+  /** Returns whether the task's next await throws an owner's cancel. */
   public boolean isOwnersDue() {
     return isOwed() && masks == 0;
   }
@@ -121,6 +119,11 @@ public final class Cancellation {
   }
 
   // ---- Throwing
+
+  /** Returns false if no cancel can be due. */
+  boolean isAlert() {
+    return alert;
+  }
 
   /** Returns whether a cancel is due. If so, the task must now throw it. */
   boolean take() {
@@ -170,14 +173,23 @@ public final class Cancellation {
 
   /** Names the subscription that the task awaits, for an owner to cancel: at once, if one has. */
   public void attach(Source next) {
-    source = next; // Name the source, then read the state. An owner does it the other way round.
+    source = next;
+    VarHandle.fullFence(); // Name the source, then read the state. An owner does the reverse.
     if (isOwnersDue()) {
       next.cancel();
     }
   }
 
+  /**
+   * As {@link #attach}, for a source that is most likely ready, and so without its fence. An owner
+   * that cancels at this very moment may miss it, and then leaves it to {@link StuckSource}.
+   */
+  public void attachLoosely(Source next) {
+    source = next;
+  }
+
   public void detach() {
-    SOURCE.lazySet(this, null);
+    source = null;
   }
 
   @Nullable
@@ -195,6 +207,7 @@ public final class Cancellation {
     }
     mark(sweep.depth());
     if (task.node.isLinked() && !task.isDone()) {
+      VarHandle.fullFence();
       sweep.silence(masks == 0 ? source : null);
       sweep.finishLater(task);
     }

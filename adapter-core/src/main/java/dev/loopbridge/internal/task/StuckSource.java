@@ -1,8 +1,8 @@
 package dev.loopbridge.internal.task;
 
 /**
- * Stops a source that keeps a task inside its {@code request} past a timeout. The task holds the
- * baton, so the timer cannot fire until the source lets go.
+ * Stops a source that keeps a task inside its {@code request} past a timeout or an owner's cancel.
+ * The task holds the baton, so no timer can fire until the source lets go.
  */
 public final class StuckSource {
   private static final int MAX_SUPERVISORS = 1_000;
@@ -10,9 +10,11 @@ public final class StuckSource {
   private StuckSource() {}
 
   /** From any thread. What it reads may be stale only once that source's await is over. */
-  public static void stopIfTimedOut(TaskState<?> task) {
+  public static void stopIfCancelled(TaskState<?> task) {
     Source source = task.cancellation.attached();
-    if (source != null && task.phase() == TaskState.Phase.RUNNING && isTimedOut(task)) {
+    if (source != null
+        && task.phase() == TaskState.Phase.RUNNING
+        && (task.cancellation.isOwnersDue() || isTimedOut(task))) {
       source.cancel();
     }
   }

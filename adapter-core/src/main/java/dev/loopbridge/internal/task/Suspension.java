@@ -209,7 +209,13 @@ public final class Suspension {
 
   /** Throws a cancel that is due, and now and then yields: for calls that may never suspend. */
   public void checkpoint() {
-    checkpointWithoutYield();
+    if (task.thread().countCheckpoint() || task.cancellation.isAlert()) {
+      throwOrYield();
+    }
+  }
+
+  private void throwOrYield() {
+    task.throwIfCancelled();
     yieldIfLongRunning();
   }
 
@@ -228,8 +234,7 @@ public final class Suspension {
 
   /** A checkpoint inside a source's own call, which must not throw: whether a cancel is due. */
   public boolean checkpointInSource() {
-    task.thread().countCheckpoint();
-    if (task.thread().hasRunLong()) {
+    if (task.thread().countCheckpoint()) {
       Headroom.ensure();
       passTurn();
     }

@@ -24,6 +24,7 @@ public final class TaskThread extends Seat implements Role {
   /** How deep the thread is in code that is not the coroutine's: operators, hooks, other steps. */
   private int outside;
 
+  private boolean pulling;
   private @Nullable Object subscribing;
   private int checkpoints;
   private int suspendingCalls;
@@ -103,6 +104,7 @@ public final class TaskThread extends Seat implements Role {
 
   /** Gives up the baton until {@link #turn} fires. */
   void suspend() {
+    subscribing = pulling ? subscribing : null; // It may hold the last item.
     outside++;
     awaitTurn();
     outside--;
@@ -129,17 +131,28 @@ public final class TaskThread extends Seat implements Role {
     outside--;
   }
 
-  /** Notes whose source the task is subscribing to or requesting from, or that it has finished. */
-  public void setSubscribing(@Nullable Object subscriber) {
-    subscribing = subscriber;
+  /** As {@link #stepOutside}, to subscribe to a source or request from it for {@code subscriber}. */
+  public void beginPull(Object subscriber) {
+    outside++;
+    pulling = true;
+    if (subscribing != subscriber) { // Storing a reference costs the collector's barrier.
+      subscribing = subscriber;
+    }
   }
 
+  public void endPull() {
+    pulling = false;
+    outside--;
+  }
+
+  /** Returns what was passed to the pull that is under way, if there is one. */
   public @Nullable Object subscribing() {
-    return subscribing;
+    return pulling ? subscribing : null;
   }
 
-  void countCheckpoint() {
-    checkpoints++;
+  /** Returns {@link #hasRunLong}. */
+  boolean countCheckpoint() {
+    return ++checkpoints > CHECKPOINTS_PER_TURN;
   }
 
   boolean hasRunLong() {

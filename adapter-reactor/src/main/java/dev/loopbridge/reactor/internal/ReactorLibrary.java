@@ -33,11 +33,6 @@ public final class ReactorLibrary implements Library {
   }
 
   @Override
-  public boolean isPerishable(Object item) {
-    return false; // Windows and groups keep their items for a late subscriber.
-  }
-
-  @Override
   public boolean isComposite(Throwable error) {
     return Exceptions.isMultiple(error);
   }
