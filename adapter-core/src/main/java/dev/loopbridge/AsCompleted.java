@@ -98,6 +98,14 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
   }
 
   @Override
+  public void unread(Future<T> future) {
+    if (isOpen()) {
+      done.addFirst(future);
+      readers.wakeAll();
+    }
+  }
+
+  @Override
   protected void release() {
     if (timer != null) {
       timer.cancel();

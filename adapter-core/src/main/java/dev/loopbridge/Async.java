@@ -3,7 +3,6 @@ package dev.loopbridge;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.internal.diagnostics.TaskDump;
-import dev.loopbridge.internal.scheduler.Arguments;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.BlockingCall;
@@ -15,10 +14,10 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executor;
-import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +28,14 @@ import org.jspecify.annotations.Nullable;
  * <p>All but {@code run} and {@code dumpTasks} must be called in a coroutine; those that return a
  * future may also be called in a loop callback. Any that suspends may throw {@link CancelledError}.
  * A negative duration is zero.
+ *
+ * <pre>{@code
+ * String page = run(() -> {
+ *   Task<String> header = createTask(() -> fetch("/header"));
+ *   String body = withTimeout(ofSeconds(2), () -> fetch("/body"));
+ *   return await(header) + body;
+ * });
+ * }</pre>
  */
 public final class Async {
   private Async() {}
@@ -118,6 +125,13 @@ public final class Async {
     return Caller.of("createDaemonTask()").start(null, body.asCoroutine(), true);
   }
 
+  /** As {@link #createDaemonTask(Coroutine.OfVoid)}, with a name for task dumps. */
+  public static Task<@Nullable Void> createDaemonTask(String name, Coroutine.OfVoid body) {
+    requireNonNull(name, "name");
+    requireNonNull(body, "body");
+    return Caller.of("createDaemonTask()").start(name, body.asCoroutine(), true);
+  }
+
   /** Returns {@code awaitable} if it is a future, and otherwise starts it as a task. */
   public static <T extends @Nullable Object> Future<T> ensureFuture(Awaitable<T> awaitable) {
     requireNonNull(awaitable, "awaitable");
@@ -173,6 +187,11 @@ public final class Async {
     return Timeout.waitFor(operand, limit);
   }
 
+  /** As {@link #waitFor(Awaitable, Duration)}, for a body with no result. */
+  public static void waitFor(Coroutine.OfVoid body, @Nullable Duration limit) throws Exception {
+    waitFor(requireNonNull(body, "body").asCoroutine(), limit);
+  }
+
   /**
    * Runs {@code body} in the caller's task, and cancels it at {@code limit}. With zero, the body runs
    * as far as its first suspension. Null is no limit.
@@ -188,6 +207,44 @@ public final class Async {
   /** As {@link #withTimeout(Duration, Coroutine)}, for a body with no result. */
   public static void withTimeout(@Nullable Duration limit, Coroutine.OfVoid body) throws Exception {
     withTimeout(limit, requireNonNull(body, "body").asCoroutine());
+  }
+
+  /**
+   * As {@link #withTimeout(Duration, Coroutine)}, but empty if this limit ends the body, or if the
+   * result is null. A {@code TimeoutException} from inside the body is thrown like any other failure.
+   */
+  public static <T> Optional<T> withTimeoutOrEmpty(
+      @Nullable Duration limit, Coroutine<? extends @Nullable T> body) throws Exception {
+    return Timeout.orEmpty("withTimeoutOrEmpty()", limit, requireNonNull(body, "body"));
+  }
+
+  /**
+   * As {@link #withTimeout(Duration, Coroutine)}, with a limit that the body can move.
+   *
+   * <pre>{@code
+   * int received = withDeadline(idleLimit, deadline -> {
+   *   int count = 0;
+   *   for (Message message : inbox) {
+   *     deadline.reschedule(idleLimit);
+   *     count++;
+   *   }
+   *   return count;
+   * });
+   * }</pre>
+   */
+  public static <T extends @Nullable Object> T withDeadline(
+      @Nullable Duration limit, AsyncFunction<Deadline, T> body) throws Exception {
+    return Timeout.withDeadline("withDeadline()", limit, requireNonNull(body, "body"));
+  }
+
+  /** As {@link #withDeadline}, for a body with no result. */
+  public static void runWithDeadline(@Nullable Duration limit, AsyncConsumer<Deadline> body)
+      throws Exception {
+    requireNonNull(body, "body");
+    Timeout.withDeadline("runWithDeadline()", limit, deadline -> {
+      body.accept(deadline);
+      return Unchecked.cast(null);
+    });
   }
 
   /**
@@ -236,6 +293,11 @@ public final class Async {
    */
   public static <T extends @Nullable Object> Future<T> shield(Awaitable<T> operand) {
     return Shield.of(requireNonNull(operand, "operand"));
+  }
+
+  /** As {@link #shield(Awaitable)}, for a body with no result. */
+  public static Future<@Nullable Void> shield(Coroutine.OfVoid body) {
+    return shield(requireNonNull(body, "body").asCoroutine());
   }
 
   /**
@@ -302,6 +364,11 @@ public final class Async {
     return BlockingCall.await(CurrentTask.require("toThread()"), null, work);
   }
 
+  /** As {@link #toThread(Callable)}, for work with no result. */
+  public static void toThread(Coroutine.OfVoid work) throws Exception {
+    toThread(requireNonNull(work, "work").asCoroutine()::await);
+  }
+
   /** As {@link #toThread(Callable)}, on a thread of {@code executor} and with no limit but its own. */
   public static <T extends @Nullable Object> T toThread(Executor executor, Callable<T> work)
       throws Exception {
@@ -310,22 +377,28 @@ public final class Async {
     return BlockingCall.await(CurrentTask.require("toThread()"), executor, work);
   }
 
+  /** As {@link #toThread(Executor, Callable)}, for work with no result. */
+  public static void toThread(Executor executor, Coroutine.OfVoid work) throws Exception {
+    toThread(executor, requireNonNull(work, "work").asCoroutine()::await);
+  }
+
   /**
    * Runs the operands side by side and combines their values. At the first failure, or if the caller
-   * is cancelled, it cancels the others and waits for them before it throws.
+   * is cancelled, it cancels the others and waits for them before it throws. The combiner runs in the
+   * caller's task, and may await.
    */
   public static <A extends @Nullable Object, B extends @Nullable Object, R extends @Nullable Object>
       R zip(
           Awaitable<A> first,
           Awaitable<B> second,
-          BiFunction<? super A, ? super B, ? extends R> combiner)
+          Combiner2<? super A, ? super B, ? extends R> combiner)
           throws Exception {
     requireNonNull(combiner, "combiner");
     List<?> values = Contest.zip(first, second);
     return combiner.apply(Unchecked.<A>cast(values.get(0)), Unchecked.<B>cast(values.get(1)));
   }
 
-  /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for three operands. */
+  /** As {@link #zip(Awaitable, Awaitable, Combiner2)}, for three operands. */
   public static <
           A extends @Nullable Object,
           B extends @Nullable Object,
@@ -345,7 +418,7 @@ public final class Async {
         Unchecked.cast(values.get(2)));
   }
 
-  /** As {@link #zip(Awaitable, Awaitable, BiFunction)}, for four operands. */
+  /** As {@link #zip(Awaitable, Awaitable, Combiner2)}, for four operands. */
   public static <
           A extends @Nullable Object,
           B extends @Nullable Object,
@@ -390,16 +463,49 @@ public final class Async {
 
   /**
    * Applies {@code function} to each item, in at most {@code maxConcurrency} tasks at a time, and
-   * returns the results in input order. Items are taken as there is room, so they may come from an
-   * {@link AsyncIterator}. It fails as a {@link TaskGroup} does.
+   * returns the results in input order, nulls included. It fails as a {@link TaskGroup} does.
+   *
+   * <p>Items are taken as there is room, so they may come from an {@link AsyncIterator}, which is
+   * closed at the end whatever happens. The calls share threads as those of a pool do, and the items
+   * are taken on those threads.
    */
   public static <T extends @Nullable Object, R extends @Nullable Object> List<R> mapConcurrent(
       Iterable<T> items, int maxConcurrency, AsyncFunction<T, R> function) throws Exception {
-    requireNonNull(items, "items");
-    Arguments.atLeast(1, maxConcurrency, "maxConcurrency");
-    requireNonNull(function, "function");
-    return MapConcurrent.run(
-        CurrentTask.require("mapConcurrent()"), items, maxConcurrency, function);
+    return MapConcurrent.toList(items, maxConcurrency, function);
+  }
+
+  /** As {@link #mapConcurrent}, but keeps no results, so the items may be endless. */
+  public static <T extends @Nullable Object> void forEachConcurrent(
+      Iterable<T> items, int maxConcurrency, AsyncConsumer<T> action) throws Exception {
+    MapConcurrent.forEach(items, maxConcurrency, action);
+  }
+
+  /**
+   * As {@link #mapConcurrent}, but returns at once, and yields the results in input order, without
+   * nulls. Running calls and unread results together never exceed {@code maxConcurrency}.
+   *
+   * <p>A failure cancels the other calls, and is thrown after the results that are ready. Closing the
+   * iterator cancels the calls, waits for their clean-up, discards unread results, and throws a
+   * failure that no read has. A cancel of the block that opened it closes it too; one of a single read
+   * does not.
+   *
+   * <pre>{@code
+   * try (AsyncIterator<Page> pages = mapOrdered(urls, 8, url -> await(fetch(url)))) {
+   *   for (Page page : pages) {
+   *     index.add(page);
+   *   }
+   * }
+   * }</pre>
+   */
+  public static <T extends @Nullable Object, R> AsyncIterator<R> mapOrdered(
+      Iterable<T> items, int maxConcurrency, AsyncFunction<T, @Nullable R> function) {
+    return MapIterator.start(items, maxConcurrency, function, true);
+  }
+
+  /** As {@link #mapOrdered}, with each result as soon as its call ends. */
+  public static <T extends @Nullable Object, R> AsyncIterator<R> mapUnordered(
+      Iterable<T> items, int maxConcurrency, AsyncFunction<T, @Nullable R> function) {
+    return MapIterator.start(items, maxConcurrency, function, false);
   }
 
   /**

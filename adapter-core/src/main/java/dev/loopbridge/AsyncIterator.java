@@ -1,6 +1,8 @@
 package dev.loopbridge;
 
+import java.time.Duration;
 import java.util.Iterator;
+import java.util.List;
 
 /**
  * A sequence whose {@code hasNext} and {@code next} suspend: asyncio's {@code async for}. They throw
@@ -17,6 +19,18 @@ public interface AsyncIterator<T> extends Iterator<T>, Iterable<T>, AutoCloseabl
   @Override
   default Iterator<T> iterator() {
     return this;
+  }
+
+  /**
+   * Suspends until there is an item, and returns it with those that follow within {@code window}, at
+   * most {@code max} in all. The list is the caller's to change, and is empty only at the end.
+   *
+   * <p>A failure of the sequence ends the batch, and is thrown by the next read. A cancelled call
+   * leaves its items for the next read. An iterator that you implement has nowhere to keep them, so
+   * there a failure or cancel is thrown at once, and the items go to the discard hook.
+   */
+  default List<T> nextBatch(int max, Duration window) {
+    return Batch.next(this, max, window);
   }
 
   /** Stops the sequence. After this, {@code hasNext} is false. */

@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
  * no thread while it is idle, so it need not be closed. Any thread may call any method.
  *
  * <p>Each subscription to a bridge's builder has a loop of its own, unless you pass it one to share.
+ * State that only the tasks of one loop touch needs no lock:
+ *
+ * <pre>{@code
+ * EventLoop loop = EventLoop.create();
+ * Map<String, Integer> visits = new HashMap<>();
+ * Mono<Integer> visit = mono(loop, () -> visits.merge(await(userName), 1, Integer::sum));
+ * }</pre>
  */
 public final class EventLoop implements Executor, AutoCloseable {
   final Loop loop;
@@ -87,17 +94,22 @@ public final class EventLoop implements Executor, AutoCloseable {
    * registered ThreadLocals. No subscription waits for it or cancels it.
    */
   public <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
-    requireNonNull(body, "body");
-    Headroom.ensure();
-    Callable<T> hooked = Handover.hooked(ThreadLocals.clear(body::await));
-    Task<T> task = Task.of(new TaskState<>(loop.unread, null, null, hooked));
-    task.task().startUnowned(null);
-    return task;
+    return start(null, body);
   }
 
   /** As {@link #createTask(Coroutine)}, for a body with no result. */
   public Task<@Nullable Void> createTask(Coroutine.OfVoid body) {
     return createTask(requireNonNull(body, "body").asCoroutine());
+  }
+
+  /** As {@link #createTask(Coroutine)}, with a name for task dumps. */
+  public <T extends @Nullable Object> Task<T> createTask(String name, Coroutine<T> body) {
+    return start(requireNonNull(name, "name"), body);
+  }
+
+  /** As {@link #createTask(String, Coroutine)}, for a body with no result. */
+  public Task<@Nullable Void> createTask(String name, Coroutine.OfVoid body) {
+    return createTask(name, requireNonNull(body, "body").asCoroutine());
   }
 
   /**
@@ -108,6 +120,11 @@ public final class EventLoop implements Executor, AutoCloseable {
    */
   public <T extends @Nullable Object> T runUntilComplete(Awaitable<T> awaitable) throws Exception {
     return Runner.runUntilComplete(loop, requireNonNull(awaitable, "awaitable"));
+  }
+
+  /** As {@link #runUntilComplete(Awaitable)}, for a body with no result. */
+  public void runUntilComplete(Coroutine.OfVoid body) throws Exception {
+    runUntilComplete(requireNonNull(body, "body").asCoroutine());
   }
 
   /**
@@ -130,6 +147,15 @@ public final class EventLoop implements Executor, AutoCloseable {
     if (!loop.isHeld()) {
       Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
     }
+  }
+
+  private <T extends @Nullable Object> Task<T> start(@Nullable String name, Coroutine<T> body) {
+    requireNonNull(body, "body");
+    Headroom.ensure();
+    Callable<T> hooked = Handover.hooked(ThreadLocals.clear(body::await));
+    Task<T> task = Task.of(new TaskState<>(loop.unread, name, null, hooked));
+    task.task().startUnowned(null);
+    return task;
   }
 
   private Runnable accept(Runnable callback) {

@@ -14,8 +14,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,15 @@ import org.jspecify.annotations.Nullable;
  * <p>When a child or the body fails, the rest is cancelled and awaited. The block then throws the
  * first of the children's failures, or else the body's, with the others suppressed. A child that is
  * cancelled has not failed.
+ *
+ * <pre>{@code
+ * runTaskGroup(group -> {
+ *   group.createDaemonTask(() -> renewLeaseForEver());
+ *   for (Shard shard : shards) {
+ *     group.createTask(() -> await(shard.rebuild()));
+ *   }
+ * });
+ * }</pre>
  */
 public final class TaskGroup {
   /**
@@ -46,14 +56,23 @@ public final class TaskGroup {
     void run(TaskGroup group) throws Exception;
   }
 
+  private enum Standing {
+    ORDINARY,
+    DAEMON,
+    /** The group has cancelled it, and will not cut its clean-up short by doing so again. */
+    CANCELLED
+  }
+
   private final TaskState<?> parent;
   private final Block block;
 
   // Baton holder only.
-  private final Set<TaskState<?>> children = new LinkedHashSet<>();
+  private final Map<TaskState<?>, Standing> children = new LinkedHashMap<>();
   private final List<Throwable> failures = new ArrayList<>();
   private @Nullable Signal lastChildDone;
+  private int daemons;
   private boolean bodyEnded;
+  private boolean cancelled;
   private boolean aborting;
 
   private TaskGroup(TaskState<?> parent) {
@@ -67,17 +86,17 @@ public final class TaskGroup {
    * @throws IllegalStateException if the group has finished or is shutting down
    */
   public <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
-    return start(null, requireNonNull(body, "body"));
+    return start(null, requireNonNull(body, "body"), Standing.ORDINARY);
   }
 
   /** As {@link #createTask(Coroutine)}, for a body with no result. */
   public Task<@Nullable Void> createTask(Coroutine.OfVoid body) {
-    return start(null, requireNonNull(body, "body").asCoroutine());
+    return createTask(requireNonNull(body, "body").asCoroutine());
   }
 
   /** As {@link #createTask(Coroutine)}, with a name for task dumps. */
   public <T extends @Nullable Object> Task<T> createTask(String name, Coroutine<T> body) {
-    return start(requireNonNull(name, "name"), requireNonNull(body, "body"));
+    return start(requireNonNull(name, "name"), requireNonNull(body, "body"), Standing.ORDINARY);
   }
 
   /** As {@link #createTask(String, Coroutine)}, for a body with no result. */
@@ -85,7 +104,36 @@ public final class TaskGroup {
     return createTask(name, requireNonNull(body, "body").asCoroutine());
   }
 
-  private <T extends @Nullable Object> Task<T> start(@Nullable String name, Coroutine<T> body) {
+  /**
+   * Starts a child, such as a heartbeat, that is cancelled once the block's body and all other
+   * children but daemons have ended. Its failure is the group's, as any child's is.
+   */
+  public Task<@Nullable Void> createDaemonTask(Coroutine.OfVoid body) {
+    return start(null, requireNonNull(body, "body").asCoroutine(), Standing.DAEMON);
+  }
+
+  /** As {@link #createDaemonTask(Coroutine.OfVoid)}, with a name for task dumps. */
+  public Task<@Nullable Void> createDaemonTask(String name, Coroutine.OfVoid body) {
+    requireNonNull(name, "name");
+    return start(name, requireNonNull(body, "body").asCoroutine(), Standing.DAEMON);
+  }
+
+  /**
+   * Cancels the children, and any that are added later before they start. The body runs on, and the
+   * block returns normally once all have ended, unless one fails. Any thread may call this.
+   */
+  public void cancel() {
+    Headroom.ensure();
+    parent.loop.runOrSubmit(Place.LOOP_THREAD, () -> {
+      if (!cancelled) {
+        cancelled = true;
+        cancelChildren();
+      }
+    });
+  }
+
+  private <T extends @Nullable Object> Task<T> start(
+      @Nullable String name, Coroutine<T> body, Standing standing) {
     Headroom.ensure();
     if (!parent.loop.isHeld()) {
       throw new IllegalStateException("A task group takes tasks only from the loop of its block."
@@ -98,8 +146,12 @@ public final class TaskGroup {
     Task<T> task = Caller.of(parent).prepare(name, body);
     TaskState<T> child = task.task();
     child.startIn(block, false);
-    children.add(child);
+    children.put(child, standing);
+    daemons += standing == Standing.DAEMON ? 1 : 0;
     child.watch(parent.loop, Place.LOOP_THREAD, () -> onChildDone(child));
+    if (cancelled) {
+      cancelChild(child);
+    }
     return task;
   }
 
@@ -131,6 +183,7 @@ public final class TaskGroup {
     if (bodyError != null) {
       abort();
     }
+    endDaemonsIfAlone();
     while (!children.isEmpty()) {
       lastChildDone = new Signal(parent, "a task group");
       Error error = aborting
@@ -175,11 +228,13 @@ public final class TaskGroup {
   }
 
   private void onChildDone(TaskState<?> child) {
-    children.remove(child);
+    Standing standing = children.remove(child);
+    daemons -= standing == Standing.DAEMON ? 1 : 0;
     if (children.isEmpty() && lastChildDone != null) {
       lastChildDone.fire();
     }
     if (child.isSuccess() || child.isCancelled()) {
+      endDaemonsIfAlone();
       return;
     }
     child.markRead();
@@ -195,11 +250,25 @@ public final class TaskGroup {
   private void abort() {
     if (!aborting) {
       aborting = true;
-      for (TaskState<?> child : List.copyOf(children)) {
-        if (!child.cancellation.isByOwner()) {
-          child.cancel(Cancel.BY_BLOCK);
-        }
-      }
+      cancelChildren();
+    }
+  }
+
+  private void endDaemonsIfAlone() {
+    if (bodyEnded && daemons > 0 && daemons == children.size()) {
+      cancelChildren();
+    }
+  }
+
+  private void cancelChildren() {
+    List.copyOf(children.keySet()).forEach(this::cancelChild);
+  }
+
+  private void cancelChild(TaskState<?> child) {
+    Standing before = children.replace(child, Standing.CANCELLED);
+    daemons -= before == Standing.DAEMON ? 1 : 0;
+    if (before != Standing.CANCELLED && !child.cancellation.isByOwner()) {
+      child.cancel(Cancel.BY_BLOCK);
     }
   }
 }

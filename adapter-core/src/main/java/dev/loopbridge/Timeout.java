@@ -12,28 +12,26 @@ import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** {@code withTimeout} and {@code waitFor}: a timer that cancels a block, and then owns up. */
+/** {@code withTimeout} and its kin: a timer that cancels a block, and then owns up. */
 final class Timeout {
   private final TaskState<?> task;
   private final Block block;
-  private final Duration limit;
-  private final Call timer;
 
-  private Timeout(TaskState<?> task, Duration limit) {
-    Loop loop = task.loop;
-    long deadline = loop.clock.after(limit);
+  // Baton holder only.
+  private Duration limit = Duration.ZERO;
+  private @Nullable Call timer;
+  private boolean ended;
+
+  private Timeout(TaskState<?> task, @Nullable Duration limit) {
     this.task = task;
-    this.limit = limit;
     this.block = Block.open(task);
-    this.timer = isImmediate(limit)
-        ? loop.submit(Place.LOOP_THREAD, block::cancel)
-        : loop.schedule(deadline, Place.LOOP_THREAD, block::cancel);
-    block.setDeadline(deadline);
+    setTimer(limit);
   }
 
   static boolean isImmediate(Duration duration) {
@@ -50,7 +48,21 @@ final class Timeout {
     TaskState<?> task = CurrentTask.require(call);
     Callable<T> checked =
         body instanceof Future ? body::await : () -> ForgottenAwait.check(call, body::await);
-    return limit == null ? checked.call() : new Timeout(task, limit).run(checked);
+    return limit == null ? checked.call() : new Timeout(task, limit).run(checked, true);
+  }
+
+  static <T> Optional<T> orEmpty(
+      String call, @Nullable Duration limit, Awaitable<? extends @Nullable T> body)
+      throws Exception {
+    Timeout timeout = new Timeout(CurrentTask.require(call), limit);
+    return Optional.ofNullable(timeout.run(() -> ForgottenAwait.check(call, body::await), false));
+  }
+
+  static <T extends @Nullable Object> T withDeadline(
+      String call, @Nullable Duration limit, AsyncFunction<Deadline, T> body) throws Exception {
+    Timeout timeout = new Timeout(CurrentTask.require(call), limit);
+    Deadline deadline = new Deadline(timeout);
+    return timeout.run(() -> ForgottenAwait.check(call, () -> body.apply(deadline)), true);
   }
 
   static <T extends @Nullable Object> T waitFor(Awaitable<T> operand, @Nullable Duration limit)
@@ -70,13 +82,51 @@ final class Timeout {
     return state.get();
   }
 
-  private <T extends @Nullable Object> T run(Callable<T> body) throws Exception {
+  boolean reschedule(@Nullable Duration next) {
+    if (!task.loop.isHeld()) {
+      throw new IllegalStateException("A deadline can be moved only from the loop of its block."
+          + " From elsewhere, call reschedule in loop.callSoon(...).");
+    }
+    boolean movable = !ended && !block.isCancelled();
+    if (movable) {
+      setTimer(next);
+    }
+    return movable;
+  }
+
+  private void setTimer(@Nullable Duration next) {
+    if (timer != null) {
+      timer.cancel();
+    }
+    if (next == null) {
+      block.setDeadline(Long.MAX_VALUE);
+      return;
+    }
+    Loop loop = task.loop;
+    long deadline = loop.clock.after(next);
+    limit = next;
+    timer = isImmediate(next)
+        ? loop.submit(Place.LOOP_THREAD, block::cancel)
+        : loop.schedule(deadline, Place.LOOP_THREAD, block::cancel);
+    block.setDeadline(deadline);
+  }
+
+  /** If the timer ends {@code body}, throws a TimeoutException or else returns null. */
+  private <T extends @Nullable Object> T run(Callable<T> body, boolean throwsAtLimit)
+      throws Exception {
     T value;
     try {
       value = body.call();
     } catch (CancelledError cancel) {
       end();
-      throw Unchecked.rethrow(block.absorbsCancel() ? timeoutFrom(cancel) : foreign(cancel));
+      if (!block.absorbsCancel()) {
+        throw foreign(cancel);
+      }
+      if (throwsAtLimit) {
+        throw timeoutFrom(cancel);
+      }
+      task.reportSuppressed(cancel);
+      return Unchecked.cast(null);
     } catch (Throwable failure) {
       end();
       throw failure;
@@ -86,7 +136,8 @@ final class Timeout {
   }
 
   private void end() {
-    timer.cancel();
+    ended = true;
+    setTimer(null);
     block.close();
   }
 

@@ -84,6 +84,11 @@ public final class AsyncCondition {
     wake(Integer.MAX_VALUE);
   }
 
+  @Override
+  public String toString() {
+    return "AsyncCondition[" + waiters.size() + " waiting, " + lock + "]";
+  }
+
   private void wake(int count) {
     int left = count;
     while (left > 0 && waiters.grantNext()) {

@@ -51,4 +51,9 @@ public final class AsyncEvent implements Awaitable<@Nullable Void> {
   public boolean isSet() {
     return set;
   }
+
+  @Override
+  public String toString() {
+    return "AsyncEvent[" + (set ? "set" : "not set") + ", " + waiters.size() + " waiting]";
+  }
 }

@@ -26,6 +26,11 @@ public final class AsyncLock {
     return locked;
   }
 
+  @Override
+  public String toString() {
+    return "AsyncLock[" + (locked ? "locked" : "free") + ", " + waiters.size() + " waiting]";
+  }
+
   void lock(TaskState<?> task) {
     WaitQueue.Waiter waiter;
     synchronized (waiters) {

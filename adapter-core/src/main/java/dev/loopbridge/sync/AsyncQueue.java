@@ -2,31 +2,50 @@ package dev.loopbridge.sync;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.Async;
+import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.WaitQueue;
-import java.util.ArrayDeque;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A first-in, first-out queue between tasks. It holds no nulls.
+ * A queue between tasks: first in, first out, unless it has a comparator. It holds no nulls. Closing
+ * it tells the consumers that no more is coming:
+ *
+ * <pre>{@code
+ * AsyncQueue<Job> jobs = new AsyncQueue<>(100);
+ * createTask(() -> {
+ *   try (jobs) {
+ *     forEach(incoming, jobs::put);
+ *   }
+ * });
+ * for (Job job : jobs) {
+ *   await(store.save(job));
+ * }
+ * }</pre>
  *
  * @param <T> the items
  */
-public final class AsyncQueue<T> {
+public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
   private final int capacity;
   private final WaitQueue takers = new WaitQueue("an item of an AsyncQueue");
   private final WaitQueue putters = new WaitQueue("room in an AsyncQueue");
   private final WaitQueue joiners = new WaitQueue("the work of an AsyncQueue");
 
   // Its monitor guards it, and is taken before that of a wait queue.
-  private final ArrayDeque<T> items = new ArrayDeque<>();
+  private final Backlog<T> items;
 
   // Under the monitor of items.
   private long unfinished;
+  // Written under that monitor.
+  private volatile boolean closed;
 
   /** Creates a queue with no bound. */
   public AsyncQueue() {
@@ -35,32 +54,75 @@ public final class AsyncQueue<T> {
 
   /** Creates a queue of at most {@code capacity} items. As in asyncio, zero or less is no bound. */
   public AsyncQueue(int capacity) {
+    this(new Backlog.Fifo<>(), capacity);
+  }
+
+  /** As {@link #AsyncQueue(int)}, but the least item leaves first; of equal ones, the oldest. */
+  public AsyncQueue(int capacity, Comparator<? super T> comparator) {
+    this(new Backlog.Sorted<>(requireNonNull(comparator, "comparator")), capacity);
+  }
+
+  private AsyncQueue(Backlog<T> items, int capacity) {
+    this.items = items;
     this.capacity = capacity > 0 ? capacity : Integer.MAX_VALUE;
   }
 
-  /** Suspends until there is room, and adds {@code item}. A cancelled call has not added it. */
+  /**
+   * Suspends until there is room, and adds {@code item}. A call that throws has not added it.
+   *
+   * @throws QueueClosedException if the queue is closed, or closes meanwhile
+   */
   public void put(T item) {
     requireNonNull(item, "item");
     TaskState<?> task = CurrentTask.require("put()");
     task.throwIfOwnerCancelled();
-    while (!add(item)) {
-      awaitWhile(this::isFull, putters, task);
+    try {
+      while (!add(item)) {
+        awaitWhile(this::isFull, putters, task);
+      }
+    } catch (RuntimeException refused) {
+      putters.wakeAll(); // If the comparator threw, the room that this was granted is still there.
+      throw refused;
     }
   }
 
-  /** Suspends until there is an item, and removes it. A cancelled call has not removed one. */
+  /**
+   * Suspends until there is an item, and removes it. A cancelled call has not removed one.
+   *
+   * @throws QueueClosedException once the queue is closed and empty
+   */
   public T take() {
     TaskState<?> task = CurrentTask.require("take()");
     task.throwIfOwnerCancelled();
-    T item = remove();
-    while (item == null) {
-      awaitWhile(this::isEmpty, takers, task);
-      item = remove();
+    T item = awaitItem(task, () -> false);
+    if (item == null) {
+      throw new QueueClosedException("The queue is closed and empty, so no item will come."
+          + " To stop at its end, read it with for (T item : queue).");
     }
     return item;
   }
 
-  /** Adds {@code item} if there is room, and returns whether there was. */
+  /**
+   * As {@link #take}, but returns null if no item comes within {@code limit}.
+   *
+   * @throws QueueClosedException once the queue is closed and empty
+   */
+  public @Nullable T poll(Duration limit) {
+    requireNonNull(limit, "limit");
+    CurrentTask.require("poll()").throwIfOwnerCancelled();
+    T item = remove();
+    try {
+      return item != null ? item : Async.withTimeoutOrEmpty(limit, this::take).orElse(null);
+    } catch (Exception closedMeanwhile) {
+      throw Unchecked.rethrow(closedMeanwhile);
+    }
+  }
+
+  /**
+   * Adds {@code item} if there is room, and returns whether there was.
+   *
+   * @throws QueueClosedException if the queue is closed
+   */
   public boolean offer(T item) {
     requireNonNull(item, "item");
     Headroom.ensure();
@@ -71,6 +133,32 @@ public final class AsyncQueue<T> {
   public @Nullable T poll() {
     Headroom.ensure();
     return remove();
+  }
+
+  /**
+   * Returns an iterator that takes items as {@link #take} does, and ends once the queue is closed
+   * and empty. Each item goes to one consumer. Closing the iterator leaves the queue open, and puts
+   * back an item that {@code hasNext} took and {@code next} has not returned.
+   */
+  @Override
+  public AsyncIterator<T> iterator() {
+    return new QueueIterator<>(this);
+  }
+
+  /** Refuses further items, also of those who are waiting to put one. What is queued can be taken. */
+  @Override
+  public void close() {
+    Headroom.ensure();
+    synchronized (items) {
+      closed = true;
+    }
+    takers.wakeAll();
+    putters.wakeAll();
+  }
+
+  /** Returns whether {@link #close} has been called. */
+  public boolean isClosed() {
+    return closed;
   }
 
   /**
@@ -112,19 +200,30 @@ public final class AsyncQueue<T> {
     }
   }
 
-  /** Returns whether {@link #take} would suspend. */
+  /** Returns whether the queue has no item. */
   public boolean isEmpty() {
     return size() == 0;
   }
 
-  /** Returns whether {@link #put} would suspend. */
+  /** Returns whether the queue has no room. */
   public boolean isFull() {
     return size() >= capacity;
   }
 
+  @Override
+  public String toString() {
+    return "AsyncQueue[size " + size() + (capacity == Integer.MAX_VALUE ? "" : " of " + capacity)
+        + (closed ? ", closed, " : ", ") + takers.size() + " waiting to take, " + putters.size()
+        + " waiting to put]";
+  }
+
   private boolean add(T item) {
     synchronized (items) {
-      if (isFull()) {
+      if (closed) {
+        throw new QueueClosedException("The queue is closed, and takes no more items. Close it"
+            + " after its last producer has ended, or catch QueueClosedException in the producer.");
+      }
+      if (items.size() >= capacity) {
         return false;
       }
       items.add(item);
@@ -135,7 +234,8 @@ public final class AsyncQueue<T> {
     return true;
   }
 
-  private @Nullable T remove() {
+  @Nullable
+  T remove() {
     T item;
     synchronized (items) {
       item = items.poll();
@@ -147,11 +247,41 @@ public final class AsyncQueue<T> {
     return item;
   }
 
+  /** Undoes a removal, even if the queue has since filled up or closed. */
+  void giveBack(T item) {
+    synchronized (items) {
+      items.addFirst(item);
+      takers.grantNext();
+    }
+    takers.wake();
+  }
+
+  /** Returns null at the queue's end, or once {@code givesUp} holds and the takers are woken. */
+  @Nullable
+  T awaitItem(TaskState<?> task, BooleanSupplier givesUp) {
+    while (!givesUp.getAsBoolean()) {
+      boolean lastChance = closed;
+      T item = remove();
+      if (item != null || lastChance) {
+        return item;
+      }
+      awaitWhile(() -> isEmpty() && !givesUp.getAsBoolean(), takers, task);
+    }
+    return null;
+  }
+
+  void wakeTakers() {
+    synchronized (items) {
+      takers.grantAll();
+    }
+    takers.wake();
+  }
+
   /** Waits for one grant, which only says to try again: a newcomer may have been quicker. */
   private void awaitWhile(BooleanSupplier blocked, WaitQueue line, TaskState<?> task) {
     WaitQueue.Waiter waiter;
     synchronized (items) {
-      if (!blocked.getAsBoolean()) {
+      if (closed || !blocked.getAsBoolean()) {
         return;
       }
       waiter = line.add(task);

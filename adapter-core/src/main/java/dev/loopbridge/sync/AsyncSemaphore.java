@@ -64,6 +64,13 @@ public final class AsyncSemaphore {
     }
   }
 
+  @Override
+  public String toString() {
+    synchronized (waiters) {
+      return "AsyncSemaphore[" + free + " free, " + waiters.size() + " waiting]";
+    }
+  }
+
   private boolean mustWait(TaskState<?> task) {
     return free == 0 || (waiters.hasWaiters() && inLine.containsKey(task.loop));
   }

@@ -26,4 +26,9 @@ public final class Permit implements AutoCloseable, Lease {
       release.run();
     }
   }
+
+  @Override
+  public String toString() {
+    return closed == 0 ? "Permit[held]" : "Permit[closed]";
+  }
 }

@@ -10,7 +10,6 @@ import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
 import dev.loopbridge.Producer;
-import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.streams.Awaits;
 import dev.loopbridge.internal.streams.Builder;
 import dev.loopbridge.internal.streams.Demand;
@@ -44,6 +43,16 @@ import reactor.util.context.ContextView;
  *
  * <p><b>A Spring transaction</b> around a body waits for its clean-up after a cancel, for ten seconds
  * at most. One that an await or {@code within} begins is hidden from the body's other tasks.
+ *
+ * <pre>{@code
+ * Mono<Receipt> checkOut(String cartId) {
+ *   return mono(() -> {
+ *     Cart cart = awaitSingle(carts.find(cartId));
+ *     await(stock.reserve(cart));
+ *     return await(payments.charge(cart));
+ *   });
+ * }
+ * }</pre>
  */
 public final class ReactorBridge {
   private static final Awaits AWAITS = new Awaits(ReactorConnector.INSTANCE);
@@ -94,11 +103,16 @@ public final class ReactorBridge {
     return AWAITS.list(source);
   }
 
+  /** Returns when {@code source} has completed. Any items go to the discard hook as they come. */
+  public static void awaitCompletion(Publisher<?> source) throws Exception {
+    AWAITS.completion(source);
+  }
+
   /**
    * Subscribes now, and returns a future of the value, null if empty, for {@code gather}, {@code zip}
    * or {@code race}. It needs no thread, and is owned as a task is. Cancelling it cancels the source.
    */
-  public static <T> Future<T> toFuture(Mono<T> source) {
+  public static <T> Future<@Nullable T> toFuture(Mono<T> source) {
     return AWAITS.toFuture(source);
   }
 
@@ -150,11 +164,16 @@ public final class ReactorBridge {
    * Context, and waits for the work that it starts. The operator learns of the caller's cancel only
    * after the body's clean-up; nor does this return, or a new attempt start, before that.
    */
-  public static <T> T within(Function<Mono<T>, Mono<T>> operator, Coroutine<T> body)
-      throws Exception {
+  public static <T> @Nullable T within(
+      Function<Mono<T>, Mono<T>> operator, Coroutine<@Nullable T> body) throws Exception {
     requireNonNull(operator, "operator");
-    return Unchecked.cast(
-        AWAITS.<T>within(origin -> BeginGuard.apply(operator, CoroutineMono.of(origin)), body));
+    return AWAITS.<T>within(origin -> BeginGuard.apply(operator, CoroutineMono.of(origin)), body);
+  }
+
+  /** As {@link #within}, for a body with no result. */
+  public static void runWithin(Function<Mono<Void>, Mono<Void>> operator, Coroutine.OfVoid body)
+      throws Exception {
+    within(operator, requireNonNull(body, "body").asCoroutine());
   }
 
   /**
@@ -210,7 +229,7 @@ public final class ReactorBridge {
    * Returns a view of {@code future}, empty if its value is null. A subscriber that leaves does not
    * cancel it; {@code mono(() -> await(future))} is the form that does.
    */
-  public static <T> Mono<T> toMono(Future<T> future) {
+  public static <T> Mono<T> toMono(Future<? extends @Nullable T> future) {
     return CoroutineMono.of(Origin.ofFuture(future));
   }
 

@@ -36,6 +36,16 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Builders</b> are cold: each subscription runs the body anew, on another thread and on a loop
  * of its own unless one is given. The last signal waits for the tasks and {@code toFuture}s that the
  * body started. Disposing of the subscription cancels them all.
+ *
+ * <pre>{@code
+ * Single<Receipt> checkOut(String cartId) {
+ *   return single(() -> {
+ *     Cart cart = await(carts.find(cartId));
+ *     await(stock.reserve(cart));
+ *     return await(payments.charge(cart));
+ *   });
+ * }
+ * }</pre>
  */
 public final class RxBridge {
   private static final int OBSERVABLE_BUFFER = 1 << 20;

@@ -8,6 +8,7 @@ import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Future;
 import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.TaskState;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,13 @@ public record Awaits(Connector connector) {
 
   public <T> T last(Publisher<? extends T> source) {
     return present("awaitLast()", await("awaitLast()", source, ValueSubscriber.Take.LAST));
+  }
+
+  public void completion(Publisher<?> source) {
+    Object ofInlinedBuilder = await("awaitCompletion()", source, ValueSubscriber.Take.NONE);
+    if (ofInlinedBuilder != null) {
+      Discards.discard(CurrentTask.caller("awaitCompletion()").environment(), ofInlinedBuilder);
+    }
   }
 
   public <T> List<T> list(Publisher<? extends T> source) {

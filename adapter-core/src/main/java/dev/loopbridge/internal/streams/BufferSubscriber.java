@@ -1,12 +1,9 @@
 package dev.loopbridge.internal.streams;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
-import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.AwaitSite;
 import dev.loopbridge.internal.task.Cursor;
 import dev.loopbridge.internal.task.NestedBuilder;
@@ -175,8 +172,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
 
     /** Takes what has arrived, or waits for a change. Returns false at the end. */
     private boolean refill(TaskState<?> reader) {
-      WaitQueue.Waiter waiter = null;
-      Throwable failure;
+      WaitQueue.Waiter waiter;
       synchronized (readers) {
         if (backlog) {
           ArrayDeque<T> empty = ready;
@@ -185,22 +181,35 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
           backlog = false;
           return true;
         }
-        failure = error;
-        error = null;
-        if (ended && failure == null) {
+        if (ended) {
           return false;
         }
-        if (!ended) {
-          Headroom.ensure();
-          waiter = readers.add(reader);
-        }
+        Headroom.ensure();
+        waiter = readers.add(reader);
       }
-      if (waiter != null) {
-        waiter.await();
-        return true;
+      waiter.await();
+      return true;
+    }
+
+    @Override
+    protected @Nullable Throwable takeFailure() {
+      Throwable failure;
+      synchronized (readers) {
+        failure = error;
+        error = null;
       }
-      close();
-      throw Unchecked.rethrow(AwaitSite.addTo(requireNonNull(failure)));
+      return failure == null ? null : AwaitSite.addTo(failure);
+    }
+
+    @Override
+    public void unread(T item) {
+      if (isOpen()) {
+        ready.addFirst(item);
+        TAKEN.lazySet(BufferSubscriber.this, taken - 1);
+        readers.wakeAll();
+      } else {
+        discard(item);
+      }
     }
 
     @Override

@@ -26,9 +26,10 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     /** Asks for a second item too, so as to notice it. */
     ONLY(2),
     FIRST(1),
-    // These two hold nothing back, so a source that cannot be slowed loses nothing.
+    // These hold nothing back, so a source that cannot be slowed loses nothing.
     LAST(Long.MAX_VALUE),
-    ALL(Long.MAX_VALUE);
+    ALL(Long.MAX_VALUE),
+    NONE(Long.MAX_VALUE);
 
     private final long request;
 
@@ -189,7 +190,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   /** Returns the item, new or old, for which there is no room. */
   private @Nullable T keep(T next) {
     T earlier = item;
-    if (ended || (earlier != null && take != Take.LAST)) {
+    if (ended || take == Take.NONE || (earlier != null && take != Take.LAST)) {
       return next;
     }
     if (items != null) {

@@ -3,6 +3,7 @@ package dev.loopbridge.internal.task;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * An iterator whose {@code hasNext} suspends. Any task of its loop may read it, and it lasts no
  * longer than the task that opened it.
  */
-public abstract class Cursor<T> implements Iterator<T>, Member {
+public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   private enum State {
     OPEN,
     CLOSED,
@@ -35,6 +36,11 @@ public abstract class Cursor<T> implements Iterator<T>, Member {
   /** Suspends {@code reader} until {@link #poll} has an item, or returns false at the end. */
   protected abstract boolean fetch(TaskState<?> reader);
 
+  /** Returns the failure at which {@link #fetch} has found the end, if any, to be thrown now. */
+  protected @Nullable Throwable takeFailure() {
+    return null;
+  }
+
   /** Returns the next item if it is at hand. */
   protected abstract @Nullable T poll();
 
@@ -44,6 +50,11 @@ public abstract class Cursor<T> implements Iterator<T>, Member {
   /** Returns the subscription that feeds this, if any. A cancel of the opener's work takes it. */
   protected @Nullable Source source() {
     return null;
+  }
+
+  /** Returns whether a cancel of the block or task that opened this closes it. */
+  protected boolean endsWithBlock() {
+    return source() != null;
   }
 
   /** Enters this in the opener's work. Called by the opener, before anything else. */
@@ -70,14 +81,26 @@ public abstract class Cursor<T> implements Iterator<T>, Member {
   }
 
   @Override
+  public final boolean awaitItem() {
+    if (!isOpen()) {
+      return false;
+    }
+    TaskState<?> reader = reader();
+    reader.throwIfOwnerCancelled();
+    return fetch(reader);
+  }
+
+  @Override
   public final boolean hasNext() {
+    if (awaitItem()) {
+      return true;
+    }
     if (isOpen()) {
-      TaskState<?> reader = reader();
-      reader.throwIfOwnerCancelled();
-      if (fetch(reader)) {
-        return true;
-      }
+      Throwable failure = takeFailure();
       close(State.CLOSED);
+      if (failure != null) {
+        throw Unchecked.rethrow(failure);
+      }
     }
     if (state == State.CLOSED_WITH_TASK) {
       throw closedWithTask(); // The end was not the source's own.
@@ -150,9 +173,8 @@ public abstract class Cursor<T> implements Iterator<T>, Member {
 
   @Override
   public final boolean cancelByOwner(Sweep sweep) {
-    Source source = source();
-    if (source != null) {
-      sweep.silence(source);
+    if (endsWithBlock()) {
+      sweep.silence(source());
       sweep.finishLater(this);
     }
     return true;

@@ -172,6 +172,15 @@ public final class Suspension {
         : null;
   }
 
+  /** Runs the new task {@code callee} to its end on this thread, as if starting and awaiting it. */
+  @SuppressWarnings("GuardedBy")
+  public void call(TaskState<?> callee) {
+    synchronized (task.loop.lock) {
+      callee.inherit(task, false);
+    }
+    callee.runOnThreadOf(task, callee);
+  }
+
   /** Runs the body of {@code borrower} on this task's thread, as if awaiting {@code wait}. */
   void lendThread(TaskState<?> borrower, FutureState<?> wait) {
     task.setPhase(TaskState.Phase.LENDING);

@@ -243,7 +243,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   }
 
   /** A {@code close()} that fails during a cancel would otherwise vanish with the cancel. */
-  private void reportSuppressed(@Nullable Throwable cancel) {
+  public void reportSuppressed(@Nullable Throwable cancel) {
     for (Throwable suppressed : cancel == null ? new Throwable[0] : cancel.getSuppressed()) {
       if (!PublicTypes.get().isCancelledError(suppressed) && !(suppressed instanceof AwaitSite)) {
         unread().report(suppressed);

@@ -41,6 +41,11 @@ public final class WaitQueue {
     return uncancelled > 0;
   }
 
+  /** Returns how many there are of those. */
+  public int size() {
+    return uncancelled;
+  }
+
   public synchronized Waiter add(TaskState<?> task) {
     Waiter waiter = new Waiter(task);
     waiter.previous = last;

@@ -103,6 +103,19 @@ abstract class Work<T extends @Nullable Object> extends FutureState<T> implement
     return scope;
   }
 
+  /** Returns whether {@code task} is this work, or lies inside it in the tree. */
+  public final boolean encloses(TaskState<?> task) {
+    synchronized (loop.lock) {
+      Node end = node.after();
+      for (Node at = node; at != end; at = at.next()) {
+        if (at.member == task) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
   @Override
   public final void free(TaskState<?> caller) {
     loop.tree.free(this, caller);

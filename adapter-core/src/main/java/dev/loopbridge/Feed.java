@@ -1,0 +1,134 @@
+package dev.loopbridge;
+
+import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Cursor;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.WaitQueue;
+import dev.loopbridge.internal.task.Watcher;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An iterator that a task of its own feeds. It ends as that task does, and closing cancels it. */
+abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
+  final TaskState<@Nullable Void> producer;
+  private final WaitQueue readers;
+  private final Leftovers leftovers;
+
+  // Baton holder only.
+  private final ArrayDeque<T> ready = new ArrayDeque<>();
+  private @Nullable Watcher started;
+  private boolean outcomeTaken;
+
+  Feed(TaskState<?> opener, String description) {
+    super(opener);
+    Coroutine.OfVoid body = this::produce;
+    this.producer = Caller.of(opener).prepare(null, body.asCoroutine()).task();
+    this.readers = new WaitQueue(description);
+    this.leftovers = new Leftovers(opener.environment());
+  }
+
+  /** The body of the producer, which calls {@link #publish}. */
+  abstract void produce() throws Exception;
+
+  /** Called when a reader is about to wait for an item. */
+  void onWanted() {}
+
+  final void ensureStarted() {
+    if (started == null) {
+      started = producer.hold(opener, readers::wakeAll);
+      producer.startFor(this);
+    }
+  }
+
+  final void publish(T item) {
+    if (isOpen()) {
+      ready.add(item);
+      readers.wakeAll();
+    } else {
+      discard(item);
+    }
+  }
+
+  final int readyCount() {
+    return ready.size();
+  }
+
+  final void discard(@Nullable T item) {
+    leftovers.discard(item);
+  }
+
+  @Override
+  protected final boolean fetch(TaskState<?> reader) {
+    ensureStarted();
+    while (ready.isEmpty() && !producer.isDone() && isOpen()) {
+      onWanted();
+      readers.await(reader);
+    }
+    return !ready.isEmpty();
+  }
+
+  @Override
+  protected @Nullable T poll() {
+    return ready.poll();
+  }
+
+  @Override
+  public final void unread(T item) {
+    if (isOpen()) {
+      ready.addFirst(item);
+      readers.wakeAll();
+    } else {
+      discard(item);
+    }
+  }
+
+  @Override
+  protected final @Nullable Throwable takeFailure() {
+    outcomeTaken = true;
+    producer.markRead();
+    return producer.isSuccess() ? null : producer.error();
+  }
+
+  /** In a task of the same loop, also waits for the producer's clean-up and throws its failure. */
+  @Override
+  public final void close() {
+    TaskState<?> closer = CurrentTask.orNull();
+    if (closer != null
+        && closer.isCaller()
+        && closer.loop == opener.loop
+        && started != null
+        && !outcomeTaken
+        && !producer.encloses(closer)) {
+      closeAndWait(closer);
+    } else {
+      super.close();
+    }
+  }
+
+  private void closeAndWait(TaskState<?> closer) {
+    outcomeTaken = true;
+    Watcher hold = producer.hold(closer, () -> {});
+    super.close();
+    closer.suspension.awaitCleanUp(producer);
+    try {
+      if (!producer.isCancelled()) {
+        producer.get();
+      }
+    } finally {
+      hold.remove();
+    }
+  }
+
+  @Override
+  protected void release() {
+    while (!ready.isEmpty()) {
+      discard(ready.remove());
+    }
+    if (started != null) {
+      started.remove();
+      opener.loop.cancelAsOwner(List.of(producer));
+    }
+    readers.wakeAll();
+  }
+}

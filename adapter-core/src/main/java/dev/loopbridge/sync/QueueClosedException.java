@@ -1,0 +1,10 @@
+package dev.loopbridge.sync;
+
+/** Thrown by a closed {@link AsyncQueue} to whoever adds an item, or waits for one in vain. */
+public final class QueueClosedException extends IllegalStateException {
+  private static final long serialVersionUID = 1L;
+
+  QueueClosedException(String message) {
+    super(message);
+  }
+}
