@@ -60,7 +60,7 @@ final class FlatMemory {
   }
 
   // Less than one object for each step of the shortest run.
-  private static final long ALLOWED_GROWTH = 128 * 1024;
+  static final long ALLOWED_GROWTH = 128 * 1024;
 
   private FlatMemory() {}
 
@@ -99,7 +99,7 @@ final class FlatMemory {
   }
 
   /** Counts what a full collection left, which later allocations do not change. */
-  private static int usedHeap() {
+  static int usedHeap() {
     System.gc();
     return Math.toIntExact(ManagementFactory.getMemoryPoolMXBeans().stream()
         .map(pool -> pool.getCollectionUsage())
