@@ -53,7 +53,8 @@ class BarrierTest extends CoreFixture {
   @Test
   void aBarrierServesRoundAfterRoundAcrossLoops() throws Exception {
     AsyncBarrier barrier = new AsyncBarrier(3);
-    Coroutine<List<Integer>> party = () -> Stream.generate(barrier::await).limit(200).toList();
+    Coroutine<List<Integer>> party =
+        () -> Stream.generate(barrier::await).limit(200).toList();
     List<Task<List<Integer>>> parties =
         Stream.generate(() -> newLoop().createTask(party)).limit(3).toList();
 

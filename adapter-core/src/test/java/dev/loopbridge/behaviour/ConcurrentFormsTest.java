@@ -34,7 +34,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
-import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -67,7 +66,7 @@ class ConcurrentFormsTest extends CoreFixture {
     }
   }
 
-  private static final Iterable<Integer> ENDLESS = () -> Stream.generate(() -> 1).iterator();
+  private static final List<Integer> ENDLESS = Collections.nCopies(Integer.MAX_VALUE, 1);
 
   @ParameterizedTest
   @EnumSource
@@ -139,11 +138,13 @@ class ConcurrentFormsTest extends CoreFixture {
       AsyncQueue<Integer> queue = new AsyncQueue<>();
       queue.put(1);
 
-      assertThrowsSame(failure, () -> form.apply(queue, 2, item -> {
-        turns();
-        queue.put(2); // Wakes the worker that is reading, just as this call fails.
-        throw failure;
-      }));
+      assertThrowsSame(
+          failure,
+          () -> form.apply(queue, 2, item -> {
+            turns();
+            queue.put(2); // Wakes the worker that is reading, just as this call fails.
+            throw failure;
+          }));
 
       assertEquals(2, queue.poll());
     });
@@ -192,8 +193,8 @@ class ConcurrentFormsTest extends CoreFixture {
   @ParameterizedTest
   @EnumSource
   void aBoundBelowOneIsRefusedAtTheCall(Form form) throws Exception {
-    virtually(() -> assertThat(
-            assertThrows(IllegalArgumentException.class, () -> form.apply(ENDLESS, 0, item -> item)))
+    virtually(() -> assertThat(assertThrows(
+            IllegalArgumentException.class, () -> form.apply(ENDLESS, 0, item -> item)))
         .hasMessage("maxConcurrency must be at least 1, but is 0."));
   }
 

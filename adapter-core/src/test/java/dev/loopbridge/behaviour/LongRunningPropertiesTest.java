@@ -156,10 +156,12 @@ class LongRunningPropertiesTest {
     AsyncBarrier barrier = new AsyncBarrier(parties);
     List<Integer> numbers = new ArrayList<>();
 
-    run(TimeSource.virtual(), () -> forEachConcurrent(arrivals, 8, second -> {
-      sleep(ofSeconds(second));
-      withTimeoutOrEmpty(ofMillis(1_500), barrier::await).ifPresent(numbers::add);
-    }));
+    run(
+        TimeSource.virtual(),
+        () -> forEachConcurrent(arrivals, 8, second -> {
+          sleep(ofSeconds(second));
+          withTimeoutOrEmpty(ofMillis(1_500), barrier::await).ifPresent(numbers::add);
+        }));
 
     assertEquals(0, numbers.size() % parties);
     for (int number = 0; number < parties; number++) {

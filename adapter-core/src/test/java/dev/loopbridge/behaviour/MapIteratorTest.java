@@ -4,7 +4,6 @@ import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.generate;
 import static dev.loopbridge.Async.mapOrdered;
 import static dev.loopbridge.Async.mapUnordered;
-import static dev.loopbridge.Async.race;
 import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.uncancellable;

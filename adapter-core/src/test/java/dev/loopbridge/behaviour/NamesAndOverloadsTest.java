@@ -47,10 +47,11 @@ class NamesAndOverloadsTest extends CoreFixture {
   void aCallThatCouldStandAloneStillGivesItsResult() throws Exception {
     Supplier<Integer> one = () -> 1;
 
-    int sum = newLoop().runUntilComplete(() -> toThread(() -> one.get())
-        + toThread(one::get)
-        + await(shield(() -> one.get()))
-        + waitFor(one::get, null));
+    int sum = newLoop()
+        .runUntilComplete(() -> toThread(() -> one.get())
+            + toThread(one::get)
+            + await(shield(() -> one.get()))
+            + waitFor(one::get, null));
 
     assertEquals(4, sum);
   }

@@ -54,8 +54,8 @@ class QueueClosingTest extends CoreFixture {
       AsyncQueue<Integer> empty = new AsyncQueue<>();
       AsyncQueue<Integer> full = new AsyncQueue<>(1);
       full.put(1);
-      List<Task<?>> waiting = List.of(
-          createTask(empty::take), createTask(empty::take), createTask(() -> full.put(2)));
+      List<Task<?>> waiting =
+          List.of(createTask(empty::take), createTask(empty::take), createTask(() -> full.put(2)));
       turns();
 
       onAnotherThread(empty::close);

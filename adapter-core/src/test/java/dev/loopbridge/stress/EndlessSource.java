@@ -25,8 +25,6 @@ import java.util.stream.Stream;
 
 /** A program that fails if the heap grows while one call works through an endless source. */
 final class EndlessSource {
-  private static final Iterable<Integer> NUMBERS = () -> Stream.iterate(0, n -> n + 1).iterator();
-
   /** Each runs until it is cancelled, and calls {@code done} once for each item. */
   enum Form {
     FOR_EACH_CONCURRENT,
@@ -36,6 +34,7 @@ final class EndlessSource {
     MOVED_DEADLINE;
 
     void consume(Runnable done) throws Exception {
+      Iterable<Integer> numbers = () -> Stream.iterate(0, n -> n + 1).iterator();
       AsyncFunction<Integer, Integer> work = n -> {
         if (n % 16 == 0) {
           sleep(Duration.ZERO);
@@ -44,19 +43,19 @@ final class EndlessSource {
         return n % 3 == 0 ? null : n;
       };
       switch (this) {
-        case FOR_EACH_CONCURRENT -> forEachConcurrent(NUMBERS, 8, work::apply);
-        case MAP_ORDERED -> mapOrdered(NUMBERS, 8, work).forEach(result -> {});
-        case MAP_UNORDERED -> mapUnordered(NUMBERS, 8, work).forEach(result -> {});
+        case FOR_EACH_CONCURRENT -> forEachConcurrent(numbers, 8, work::apply);
+        case MAP_ORDERED -> mapOrdered(numbers, 8, work).forEach(result -> {});
+        case MAP_UNORDERED -> mapUnordered(numbers, 8, work).forEach(result -> {});
         case BATCHES_OF_A_QUEUE -> {
           AsyncQueue<Integer> queue = new AsyncQueue<>(64, Comparator.naturalOrder());
-          createTask(() -> NUMBERS.forEach(queue::put));
+          createTask(() -> numbers.forEach(queue::put));
           for (AsyncIterator<Integer> items = queue.iterator(); items.hasNext(); ) {
             items.nextBatch(4, ofHours(1)).forEach(item -> done.run());
           }
         }
         case MOVED_DEADLINE ->
           runWithDeadline(ofHours(1), deadline -> {
-            for (Integer n : NUMBERS) {
+            for (Integer n : numbers) {
               deadline.reschedule(ofHours(1));
               work.apply(n);
             }

@@ -40,7 +40,8 @@ import reactor.core.scheduler.Schedulers;
 class ReactorLongRunningTest extends Fixture {
   @Test
   void aFailedCallOfMapConcurrentCancelsTheFluxThatItReads() throws Exception {
-    Flux<Integer> source = Flux.just(1).concatWith(Flux.never()).doOnCancel(() -> trace.add("gone"));
+    Flux<Integer> source =
+        Flux.just(1).concatWith(Flux.never()).doOnCancel(() -> trace.add("gone"));
 
     run(() -> {
       assertThrowsSame(failure, () -> mapConcurrent(iterate(source), 2, item -> raise(failure)));
