@@ -17,6 +17,7 @@
   <properties>
     <commonmark.version>0.33.0</commonmark.version>
     <mockito.version>5.24.0</mockito.version>
+    <reactor-netty.version>1.4.0</reactor-netty.version>
   </properties>
 
   <dependencies>
@@ -33,6 +34,12 @@
     <dependency>
       <groupId>io.projectreactor</groupId>
       <artifactId>reactor-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor.netty</groupId>
+      <artifactId>reactor-netty-http</artifactId>
+      <version>${reactor-netty.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

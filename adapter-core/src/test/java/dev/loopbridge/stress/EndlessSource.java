@@ -71,6 +71,7 @@ final class EndlessSource {
   /** Takes a number of items. */
   public static void main(String[] arguments) throws Exception {
     int items = Integer.parseInt(arguments[0]);
+    FlatMemory.usedHeap(); // The first call loads classes.
     for (Form form : Form.values()) {
       List<Integer> used = new ArrayList<>();
       AtomicInteger count = new AtomicInteger();

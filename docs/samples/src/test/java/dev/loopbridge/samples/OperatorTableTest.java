@@ -1,316 +1,288 @@
 package dev.loopbridge.samples;
 
+import static dev.loopbridge.Async.forEachConcurrent;
 import static dev.loopbridge.Async.mapConcurrent;
+import static dev.loopbridge.Async.mapOrdered;
+import static dev.loopbridge.Async.mapUnordered;
 import static dev.loopbridge.Async.race;
-import static dev.loopbridge.Async.shield;
+import static dev.loopbridge.Async.toThread;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitCompletion;
+import static dev.loopbridge.reactor.ReactorBridge.awaitList;
+import static dev.loopbridge.reactor.ReactorBridge.awaitOptional;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
+import static dev.loopbridge.reactor.ReactorBridge.iterate;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
+import static dev.loopbridge.reactor.ReactorBridge.using;
 import static dev.loopbridge.reactor.ReactorBridge.within;
-import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
-import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static reactor.core.scheduler.Schedulers.boundedElastic;
 
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.reactivex.rxjava3.core.Maybe;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Supplier;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 import reactor.util.retry.Retry;
 
 /**
- * The operator table of docs/migration.md. An operator and its straight-line form must start the
- * same calls, cancel the same calls and give the same signals, at the same virtual second.
+ * The operator tables of migration.md. An operator and its straight-line form must start the same
+ * calls, cancel the same calls and give the same signals, at the same virtual times.
  */
-class OperatorTableTest {
-  private final List<String> timeline = new CopyOnWriteArrayList<>();
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class OperatorTableTest extends ScriptedCalls {
+  private final List<String> keys = List.of("k", "l", "m");
+  private final Duration limit = ofSeconds(1);
+  private final Retry policy = Retry.fixedDelay(2, ofMillis(700));
+  private volatile Callable<String> blockingCall;
 
-  @Test
-  void flatMapOfAMono() {
-    Mono<Integer> id = call("id", 1, Mono.just(2));
-    agree(
-        () -> id.flatMap(this::load),
-        () -> mono(() -> await(load(awaitSingle(id)))),
-        "0 start id, 1 start load 2, 3 next item 2, 3 complete");
+  record Row(String name, Supplier<Publisher<?>> operator, Supplier<Publisher<?>> straightLine) {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  List<Row> rows() {
+    return List.of(
+        new Row("flatMap", () -> a.flatMap(this::load), () -> mono(() -> { var x = await(a); return x == null ? null : await(load(x)); })),
+        new Row("map", () -> a.map(this::format), () -> mono(() -> { var x = await(a); return x == null ? null : format(x); })),
+        new Row("filter", () -> a.filter(this::isValid), () -> mono(() -> { var x = await(a); return x != null && isValid(x) ? x : null; })),
+        new Row("doOnNext", () -> a.doOnNext(this::log), () -> mono(() -> { var x = await(a); if (x != null) { log(x); } return x; })),
+        new Row("switchIfEmpty", () -> a.switchIfEmpty(b), () -> mono(() -> { var x = await(a); return x != null ? x : await(b); })),
+        new Row("defaultIfEmpty", () -> a.defaultIfEmpty("none"), () -> mono(() -> { return awaitOptional(a).orElse("none"); })),
+        new Row("then", () -> a.then(b), () -> mono(() -> { await(a); return await(b); })),
+        new Row("thenReturn", () -> a.thenReturn("done"), () -> mono(() -> { await(a); return "done"; })),
+        new Row("defer", () -> Mono.defer(() -> load(nextKey())), () -> mono(() -> { return await(load(nextKey())); })),
+        new Row("doOnError", () -> a.doOnError(this::log), () -> mono(() -> { try { return await(a); } catch (Exception e) { log(e); throw e; } })),
+        new Row("onErrorResume", () -> a.onErrorResume(IOException.class, e -> b), () -> mono(() -> { try { return await(a); } catch (IOException e) { return await(b); } })),
+        new Row("onErrorMap", () -> a.onErrorMap(IOException.class, UncheckedIOException::new), () -> mono(() -> { try { return await(a); } catch (IOException e) { throw new UncheckedIOException(e); } })),
+        new Row("timeout", () -> a.timeout(limit), () -> mono(() -> { return withTimeout(limit, () -> await(a)); })),
+        new Row("retryWhen", () -> a.retryWhen(policy), () -> mono(() -> { return within(m -> m.retryWhen(policy), () -> await(a)); })),
+        new Row("transform", () -> a.transform(this::guarded), () -> mono(() -> { return within(this::guarded, () -> await(a)); })),
+        new Row("usingWhen", () -> Mono.usingWhen(a, this::load, this::close), () -> mono(() -> { return await(Mono.usingWhen(a, x -> mono(() -> await(load(x))), this::close)); })),
+        new Row("zip", () -> Mono.zip(a, b, String::concat), () -> mono(() -> { var both = await(Mono.zip(a, b)); return both == null ? null : both.getT1() + both.getT2(); })),
+        new Row("when", () -> Mono.when(a, b), () -> mono(() -> { zip(toFuture(a), toFuture(b), (x, y) -> null); })),
+        new Row("firstWithSignal", () -> Mono.firstWithSignal(a, b), () -> mono(() -> { return race(() -> await(a), () -> await(b)); })),
+        new Row("Flux.collectList", () -> items.collectList(), () -> mono(() -> { return awaitList(items); })),
+        new Row("Flux.then", () -> items.then(), () -> mono(() -> { awaitCompletion(items); })),
+        new Row("Flux.flatMap.then", () -> items.flatMap(this::load).then(), () -> mono(() -> { forEachConcurrent(iterate(items), 256, x -> await(load(x))); })),
+        new Row("Flux.flatMap", () -> items.flatMap(this::load), () -> flux(out -> { mapUnordered(iterate(items), 256, x -> await(load(x))).forEach(out::emit); })),
+        new Row("Flux.fromIterable.flatMap", () -> Flux.fromIterable(keys).flatMap(this::load, 2), () -> flux(out -> { mapUnordered(keys, 2, x -> await(load(x))).forEach(out::emit); })),
+        new Row("Flux.fromIterable.flatMapSequential", () -> Flux.fromIterable(keys).flatMapSequential(this::load, 2), () -> flux(out -> { mapOrdered(keys, 2, x -> await(load(x))).forEach(out::emit); })),
+        new Row("Flux.fromIterable.concatMap", () -> Flux.fromIterable(keys).concatMap(this::load), () -> flux(out -> { for (var x : keys) { awaitOptional(load(x)).ifPresent(out::emit); } })),
+        new Row("Flux.concatMap", () -> items.concatMap(this::load), () -> items.concatMap(x -> mono(() -> await(load(x))))),
+        new Row("expand", () -> a.expand(this::next), () -> flux(out -> { for (var page = await(a); page != null; page = await(next(page))) { out.emit(page); } })));
+  }
+
+  @ParameterizedTest
+  @MethodSource("rows")
+  void bothFormsAgreeOnAValueAnEmptySourceAnErrorAndACancel(Row row) {
+    List<String> seen = new ArrayList<>();
+    forEachScenario(row.operator(), timeline -> {
+      assertEquals(timeline, timelineOf(row.straightLine()), this::describeScenario);
+      seen.addAll(timeline);
+    });
+
+    assertThat(String.join(", ", seen)).contains("start", "cancel", "complete");
   }
 
   @Test
-  void flatMapOfAFluxMakesTheSameCallsButOrdersResultsByCompletion() {
-    List<Integer> ids = List.of(5, 1, 2);
-    String calls = "0 start load 5, 0 start load 1, 1 start load 2, 5 complete, ";
+  void subscribeOnAndToThreadAgreeOnAValueANullAnErrorAndACancel() throws Exception {
+    IOException failure = new IOException();
+    for (Mono<String> form : List.<Mono<String>>of(
+        Mono.fromCallable(this::read).subscribeOn(boundedElastic()),
+        mono(() -> { return toThread(this::read); }))) {
+      Thread subscriber = Thread.currentThread();
+      blockingCall = () -> Thread.currentThread() == subscriber ? "here" : "elsewhere";
+      assertEquals("elsewhere", form.block());
+      blockingCall = () -> null;
+      assertNull(form.block());
+      blockingCall = () -> { throw failure; };
+      StepVerifier.create(form).verifyErrorMatches(error -> error == failure);
+
+      CountDownLatch started = new CountDownLatch(1);
+      CountDownLatch interrupted = new CountDownLatch(1);
+      blockingCall = () -> {
+        started.countDown();
+        assertThrows(InterruptedException.class, new CountDownLatch(1)::await);
+        interrupted.countDown();
+        return null;
+      };
+      var subscription = form.subscribe();
+      started.await();
+      subscription.dispose();
+      interrupted.await();
+    }
+  }
+
+  @Test
+  void awaitSingleFailsWhereFlatMapCompletesEmpty() {
+    script(Ending.EMPTY, 0, Ending.VALUE, 0);
+
+    assertTimeline(() -> mono(() -> await(load(awaitSingle(a)))), "0 error NoSuchElementException", "0 start a");
+  }
+
+  @Test
+  void zipOfFuturesWaitsForBothAndGivesTheCombinerANull() {
+    script(Ending.VALUE, 2, Ending.EMPTY, 1);
+
     assertTimeline(
-        () -> Flux.fromIterable(ids).flatMap(this::load, 2).collectList().map(this::joined),
-        calls + "5 next item 1/item 2/item 5");
+        () -> mono(() -> zip(toFuture(a), toFuture(b), (x, y) -> x + y)),
+        "0 start a", "0 start b", "2000 complete", "2000 next anull");
+  }
+
+  @Test
+  void raceOfFuturesSubscribesToBothThoughTheFirstIsReady() {
+    script(Ending.VALUE, 0, Ending.VALUE, 1);
+
     assertTimeline(
-        () -> mono(() -> mapConcurrent(ids, 2, id -> await(load(id)))).map(this::joined),
-        calls + "5 next item 5/item 1/item 2");
-  }
-
-  @Test
-  void concatMap() {
-    Flux<Integer> ids = Flux.just(3, 1);
-    agree(
-        () -> ids.concatMap(this::load),
-        () -> flux(out -> forEach(ids, id -> out.emit(awaitSingle(load(id))))),
-        "0 start load 3, 3 next item 3, 3 start load 1, 4 next item 1, 4 complete");
-  }
-
-  @Test
-  void zipJoinsValuesAndAFailureCancelsTheOtherCall() {
-    zipAgrees(value("b", 1), "2 next ab, 2 complete");
-    zipAgrees(failure("b", 1), "1 cancel a, 1 error IOException");
-  }
-
-  private void zipAgrees(Mono<String> b, String ending) {
-    Mono<String> a = value("a", 2);
-    agree(
-        () -> Mono.zip(a, b, String::concat),
-        () -> mono(() -> zip(toFuture(a), toFuture(b), String::concat)),
-        "0 start a, 0 start b, " + ending);
-  }
-
-  @Test
-  void switchIfEmptyCallsTheFallbackOnlyWhenEmpty() {
-    switchIfEmptyAgrees(value("a", 1), "1 next a, 1 complete");
-    switchIfEmptyAgrees(call("a", 1, Mono.empty()), "1 start b, 3 next b, 3 complete");
-  }
-
-  private void switchIfEmptyAgrees(Mono<String> a, String ending) {
-    Mono<String> b = value("b", 2);
-    agree(
-        () -> a.switchIfEmpty(b),
-        () -> mono(() -> {
-          var found = await(a);
-          return found != null ? found : await(b);
-        }),
-        "0 start a, " + ending);
-  }
-
-  @Test
-  void onErrorResumeCatchesItsTypeAlone() {
-    onErrorResumeAgrees(failure("a", 1), "1 start b, 3 next b, 3 complete");
-    onErrorResumeAgrees(
-        call("a", 1, Mono.error(new ArithmeticException())), "1 error ArithmeticException");
-  }
-
-  private void onErrorResumeAgrees(Mono<String> a, String ending) {
-    Mono<String> b = value("b", 2);
-    agree(
-        () -> a.onErrorResume(IOException.class, e -> b),
-        () -> mono(() -> {
-          try {
-            return await(a);
-          } catch (IOException e) {
-            return await(b);
-          }
-        }),
-        "0 start a, " + ending);
-  }
-
-  @Test
-  void timeoutCancelsASlowCallAlone() {
-    timeoutAgrees(value("a", 1), "1 next a, 1 complete");
-    timeoutAgrees(value("a", 3), "2 cancel a, 2 error TimeoutException");
-  }
-
-  private void timeoutAgrees(Mono<String> a, String ending) {
-    Duration limit = ofSeconds(2);
-    agree(
-        () -> a.timeout(limit),
-        () -> mono(() -> withTimeout(limit, () -> await(a))),
-        "0 start a, " + ending);
-  }
-
-  @Test
-  void retryWhenBacksOffAndGivesUp() {
-    Mono<String> a = failure("a", 1);
-    Retry policy = Retry.backoff(2, ofSeconds(10))
-        .jitter(0)
-        .onRetryExhaustedThrow((spec, signal) -> signal.failure());
-    agree(
-        () -> a.retryWhen(policy),
-        () -> mono(() -> within(m -> m.retryWhen(policy), () -> await(a))),
-        "0 start a, 11 start a, 32 start a, 33 error IOException");
-  }
-
-  @Test
-  void expandFollowsPagesUntilOneHasNoSuccessor() {
-    Mono<Integer> first = next(0);
-    agree(
-        () -> first.expand(this::next),
-        () -> flux(out -> {
-          for (var page = await(first); page != null; page = await(next(page))) {
-            out.emit(page);
-          }
-        }),
-        "0 start page 1, 1 next 1, 1 start page 2, 2 next 2, 2 start page 3, 3 complete");
-  }
-
-  @Test
-  void usingWhenClosesAfterAValueAFailureAndACancel() {
-    usingWhenAgrees(value("use", 2), "3 start close, 4 next use, 4 complete");
-    usingWhenAgrees(failure("use", 2), "3 start close, 4 error IOException");
-    usingWhenAgrees(value("use", 99), "10 cancel use, 10 start close, 10 complete");
-  }
-
-  private void usingWhenAgrees(Mono<String> use, String ending) {
-    var connection = new Connection(use, call("close", 1, Mono.empty()));
-    Mono<Connection> open = call("open", 1, Mono.just(connection));
-    agree(
-        () -> Mono.usingWhen(open, Connection::use, Connection::close).take(ofSeconds(10)),
-        () -> mono(() -> {
-              var c = awaitSingle(open);
-              try {
-                return await(c.use());
-              } finally {
-                await(c.close());
-              }
-            })
-            .take(ofSeconds(10)),
-        "0 start open, 1 start use, " + ending);
-  }
-
-  @Test
-  void aCancelDuringTheCloseStopsItUnlessItIsShielded() {
-    Mono<Void> close = call("close", 2, Mono.empty());
-    agree(
-        () -> Mono.usingWhen(Mono.just(1), Mono::just, resource -> close).take(ofSeconds(1)),
-        () -> mono(() -> shield(toFuture(close)).await()).take(ofSeconds(1)),
-        "0 start close, 1 complete");
-    assertTimeline(
-        () -> mono(() -> await(close)).take(ofSeconds(1)),
-        "0 start close, 1 cancel close, 1 complete");
-  }
-
-  private record Connection(Mono<String> use, Mono<Void> close) {}
-
-  @Test
-  void firstWithSignalTakesTheFirstEndingOfAnyKind() {
-    firstWithSignalAgrees(value("b", 1), "1 next b, 1 complete");
-    firstWithSignalAgrees(failure("b", 1), "1 error IOException");
-    firstWithSignalAgrees(call("b", 1, Mono.empty()), "1 complete");
-  }
-
-  private void firstWithSignalAgrees(Mono<String> b, String ending) {
-    Mono<String> a = value("a", 2);
-    agree(
-        () -> Mono.firstWithSignal(a, b),
         () -> mono(() -> race(toFuture(a), toFuture(b))),
-        "0 start a, 0 start b, 1 cancel a, " + ending);
+        "0 cancel b", "0 complete", "0 next a", "0 start a", "0 start b");
   }
 
   @Test
-  void anEmptyMonoEndsAChainButNotABody() {
-    Mono<Integer> none = Mono.empty();
-    Mono<String> a = Mono.just("a");
-    assertTimeline(() -> none.flatMap(this::load), "0 complete");
+  void usingDiffersFromUsingWhenOnlyInFailingForAnEmptyResource() {
+    Supplier<Publisher<?>> form = () -> mono(() -> using(a, x -> await(load(x)), this::close));
+    forEachScenario(() -> Mono.usingWhen(a.single(), this::load, this::close),
+        timeline -> assertEquals(timeline, timelineOf(form), this::describeScenario));
+  }
+
+  @Test
+  void mapConcurrentKeepsANullForAnEmptyResult() {
+    script(Ending.EMPTY, 0, Ending.VALUE, 0);
+
+    assertThat(timelineOf(() -> mono(() -> mapConcurrent(keys, 2, x -> await(load(x))))))
+        .contains("0 next [null, load l, load m]");
+  }
+
+  @Test
+  void forEachReadsAheadAndFinishesItsCallWhenTheSourceFails() {
+    script(Ending.ERROR, 2, Ending.VALUE, 3);
+
     assertTimeline(
-        () -> mono(() -> await(load(awaitSingle(none)))), "0 error NoSuchElementException");
-    assertTimeline(() -> Mono.zip(a, none, (x, y) -> x + y), "0 complete");
-    assertTimeline(
-        () -> mono(() -> zip(toFuture(a), toFuture(none), (x, y) -> x + y)),
-        "0 next anull, 0 complete");
+        () -> flux(out -> forEach(items, x -> awaitOptional(load(x)).ifPresent(out::emit))),
+        "0 start load x", "100 start a", "3000 error IOException", "3000 next load x");
+  }
+
+  @Test
+  void iterateReadsAReadySourceBeforeTheFirstCallStarts() {
+    script(Ending.VALUE, 0, Ending.ERROR, 0);
+    Flux<String> ready = Flux.just("x").concatWith(a);
+
+    assertThat(timelineOf(() -> ready.flatMap(this::load))).doesNotContain("0 start a");
+    assertThat(timelineOf(() -> mono(() -> forEachConcurrent(iterate(ready), 256, x -> await(load(x))))))
+        .contains("0 start a");
   }
 
   @Test
   void aChainThatStaysReactiveCanCallBodiesAndBeReadByOne() {
-    Supplier<Publisher<?>> latestOnly = () -> {
-      Flux<Integer> queries = Flux.just(5, 2).delayElements(ofSeconds(1));
-      return flux(out -> {
-        // sample: stay-reactive
-        Flux<List<String>> batches = queries
-            .switchMap(query -> mono(() -> await(load(query))))
-            .bufferTimeout(100, ofSeconds(1), true);
-        forEach(batches, out::emit);
-        // end sample
-      });
-    };
-    assertTimeline(
-        latestOnly, "1 start load 5, 2 cancel load 5, 2 start load 2, 4 next [item 2], 4 complete");
+    script(Ending.VALUE, 2, Ending.VALUE, 3);
+    Flux<String> queries = items;
+
+    assertThat(timelineOf(() -> flux(out -> {
+          // sample: stay-reactive
+          Flux<List<String>> batches = queries
+              .switchMap(query -> mono(() -> await(load(query))))
+              .bufferTimeout(100, ofSeconds(1), true);
+          forEach(batches, out::emit);
+          // end sample
+        })))
+        .contains("2100 cancel load x", "5170 next [load a]");
   }
 
   @Test
-  void theTableQuotesThisFile() throws IOException {
+  void theTablesQuoteThisFileAndNameOperatorsThatRxJavaHas() throws IOException {
     String tested = Files.readString(
             Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"))
         .replaceAll("\\s", "");
-    String table =
+    String tables =
         Files.readString(Path.of("../migration.md")).split("## Operators|## What to", -1)[1];
-
-    List<String> cells = Pattern.compile("(?m)^\\| `(.+?)` \\| `(.+?)` \\|")
-        .matcher(table)
-        .results()
-        .flatMap(row -> List.of(row.group(1), row.group(2)).stream())
+    List<String> rxNames = Stream.of(Maybe.class, Completable.class, Flowable.class)
+        .flatMap(type -> Stream.of(type.getMethods()).map(Method::getName))
         .toList();
 
-    assertThat(cells).hasSize(2 * 11);
-    assertThat(cells).allMatch(code -> tested.contains(code.replaceAll("\\s", "")));
+    List<MatchResult> shown = matches("(?m)^\\| `([^`]+)` \\| (?:`(\\w+)`|none) \\| `([^`]+)`", tables);
+    assertThat(shown).hasSize(rows().size() + 1); // And subscribeOn.
+    for (MatchResult row : shown) {
+      assertThat(tested).containsPattern(
+          quote(row.group(1)) + ",(\\(\\)->)?(mono\\(\\(\\)->\\{|flux\\(out->\\{)?" + quote(row.group(3)));
+      assertTrue(row.group(2) == null || rxNames.contains(row.group(2)), row.group());
+    }
+    assertThat(matches("(?m)^\\| `\\w+` \\| `([^`]+\\))` \\|", tables))
+        .hasSize(6)
+        .allSatisfy(row -> assertThat(tested).containsPattern(quote(row.group(1))));
   }
 
-  private void agree(
-      Supplier<Publisher<?>> operator, Supplier<Publisher<?>> straightLine, String expected) {
-    assertTimeline(operator, expected);
-    assertTimeline(straightLine, expected);
+  private static List<MatchResult> matches(String pattern, String text) {
+    return Pattern.compile(pattern).matcher(text).results().toList();
   }
 
-  private void assertTimeline(Supplier<Publisher<?>> form, String expected) {
-    timeline.clear();
-    StepVerifier.withVirtualTime(() -> Flux.from(form.get())
-            .doOnNext(item -> note("next " + item))
-            .doOnError(error -> note("error " + error.getClass().getSimpleName()))
-            .doOnComplete(() -> note("complete"))
-            .onErrorComplete()
-            .then())
-        .thenAwait(ofHours(1))
-        .verifyComplete();
-    assertThat(timeline).containsExactlyInAnyOrder(expected.split(", "));
+  private static String quote(String code) {
+    return Pattern.quote(code.replaceAll("\\s", ""));
   }
 
-  private void note(String event) {
-    timeline.add(Schedulers.parallel().now(SECONDS) + " " + event);
+  private void assertTimeline(Supplier<Publisher<?>> form, String... expected) {
+    assertThat(timelineOf(form)).containsExactly(expected);
   }
 
-  private <T> Mono<T> call(String name, int seconds, Mono<T> result) {
-    return Mono.defer(() -> {
-      note("start " + name);
-      return Mono.delay(ofSeconds(seconds))
-          .doOnCancel(() -> note("cancel " + name))
-          .then(result);
-    });
+  private String format(String value) {
+    return "<" + value + ">";
   }
 
-  private Mono<String> value(String name, int seconds) {
-    return call(name, seconds, Mono.just(name));
+  private boolean isValid(String value) {
+    return now() > 0; // So that a ready value is refused, and a slow one passes.
   }
 
-  private Mono<String> failure(String name, int seconds) {
-    return call(name, seconds, Mono.error(IOException::new));
+  private void log(Object event) {
+    note("log " + event);
   }
 
-  private Mono<String> load(int id) {
-    return call("load " + id, id, Mono.just("item " + id));
+  private String nextKey() {
+    note("key");
+    return "k";
   }
 
-  private Mono<Integer> next(int page) {
-    return call("page " + (page + 1), 1, page < 2 ? Mono.just(page + 1) : Mono.empty());
+  private Mono<String> guarded(Mono<String> call) {
+    return call.delaySubscription(ofMillis(100)).doOnError(this::log);
   }
 
-  private String joined(List<String> items) {
-    return String.join("/", items);
+  private Mono<String> next(String page) {
+    return page.equals("a") ? b : Mono.empty();
+  }
+
+  private String read() throws Exception {
+    return blockingCall.call();
   }
 }
