@@ -1,7 +1,6 @@
 package dev.loopbridge.samples;
 
 import static dev.loopbridge.Async.forEachConcurrent;
-import static dev.loopbridge.Async.mapConcurrent;
 import static dev.loopbridge.Async.mapOrdered;
 import static dev.loopbridge.Async.mapUnordered;
 import static dev.loopbridge.Async.race;
@@ -12,13 +11,10 @@ import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitCompletion;
 import static dev.loopbridge.reactor.ReactorBridge.awaitList;
 import static dev.loopbridge.reactor.ReactorBridge.awaitOptional;
-import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.flux;
-import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.iterate;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
-import static dev.loopbridge.reactor.ReactorBridge.using;
 import static dev.loopbridge.reactor.ReactorBridge.within;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -62,7 +58,6 @@ import reactor.util.retry.Retry;
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class OperatorTableTest extends ScriptedCalls {
-  private final List<String> keys = List.of("k", "l", "m");
   private final Duration limit = ofSeconds(1);
   private final Retry policy = Retry.fixedDelay(2, ofMillis(700));
   private volatile Callable<String> blockingCall;
@@ -76,34 +71,200 @@ class OperatorTableTest extends ScriptedCalls {
 
   List<Row> rows() {
     return List.of(
-        new Row("flatMap", () -> a.flatMap(this::load), () -> mono(() -> { var x = await(a); return x == null ? null : await(load(x)); })),
-        new Row("map", () -> a.map(this::format), () -> mono(() -> { var x = await(a); return x == null ? null : format(x); })),
-        new Row("filter", () -> a.filter(this::isValid), () -> mono(() -> { var x = await(a); return x != null && isValid(x) ? x : null; })),
-        new Row("doOnNext", () -> a.doOnNext(this::log), () -> mono(() -> { var x = await(a); if (x != null) { log(x); } return x; })),
-        new Row("switchIfEmpty", () -> a.switchIfEmpty(b), () -> mono(() -> { var x = await(a); return x != null ? x : await(b); })),
-        new Row("defaultIfEmpty", () -> a.defaultIfEmpty("none"), () -> mono(() -> { return awaitOptional(a).orElse("none"); })),
-        new Row("then", () -> a.then(b), () -> mono(() -> { await(a); return await(b); })),
-        new Row("thenReturn", () -> a.thenReturn("done"), () -> mono(() -> { await(a); return "done"; })),
-        new Row("defer", () -> Mono.defer(() -> load(nextKey())), () -> mono(() -> { return await(load(nextKey())); })),
-        new Row("doOnError", () -> a.doOnError(this::log), () -> mono(() -> { try { return await(a); } catch (Exception e) { log(e); throw e; } })),
-        new Row("onErrorResume", () -> a.onErrorResume(IOException.class, e -> b), () -> mono(() -> { try { return await(a); } catch (IOException e) { return await(b); } })),
-        new Row("onErrorMap", () -> a.onErrorMap(IOException.class, UncheckedIOException::new), () -> mono(() -> { try { return await(a); } catch (IOException e) { throw new UncheckedIOException(e); } })),
-        new Row("timeout", () -> a.timeout(limit), () -> mono(() -> { return withTimeout(limit, () -> await(a)); })),
-        new Row("retryWhen", () -> a.retryWhen(policy), () -> mono(() -> { return within(m -> m.retryWhen(policy), () -> await(a)); })),
-        new Row("transform", () -> a.transform(this::guarded), () -> mono(() -> { return within(this::guarded, () -> await(a)); })),
-        new Row("usingWhen", () -> Mono.usingWhen(a, this::load, this::close), () -> mono(() -> { return await(Mono.usingWhen(a, x -> mono(() -> await(load(x))), this::close)); })),
-        new Row("zip", () -> Mono.zip(a, b, String::concat), () -> mono(() -> { var both = await(Mono.zip(a, b)); return both == null ? null : both.getT1() + both.getT2(); })),
-        new Row("when", () -> Mono.when(a, b), () -> mono(() -> { zip(toFuture(a), toFuture(b), (x, y) -> null); })),
-        new Row("firstWithSignal", () -> Mono.firstWithSignal(a, b), () -> mono(() -> { return race(() -> await(a), () -> await(b)); })),
-        new Row("Flux.collectList", () -> items.collectList(), () -> mono(() -> { return awaitList(items); })),
-        new Row("Flux.then", () -> items.then(), () -> mono(() -> { awaitCompletion(items); })),
-        new Row("Flux.flatMap.then", () -> items.flatMap(this::load).then(), () -> mono(() -> { forEachConcurrent(iterate(items), 256, x -> await(load(x))); })),
-        new Row("Flux.flatMap", () -> items.flatMap(this::load), () -> flux(out -> { mapUnordered(iterate(items), 256, x -> await(load(x))).forEach(out::emit); })),
-        new Row("Flux.fromIterable.flatMap", () -> Flux.fromIterable(keys).flatMap(this::load, 2), () -> flux(out -> { mapUnordered(keys, 2, x -> await(load(x))).forEach(out::emit); })),
-        new Row("Flux.fromIterable.flatMapSequential", () -> Flux.fromIterable(keys).flatMapSequential(this::load, 2), () -> flux(out -> { mapOrdered(keys, 2, x -> await(load(x))).forEach(out::emit); })),
-        new Row("Flux.fromIterable.concatMap", () -> Flux.fromIterable(keys).concatMap(this::load), () -> flux(out -> { for (var x : keys) { awaitOptional(load(x)).ifPresent(out::emit); } })),
-        new Row("Flux.concatMap", () -> items.concatMap(this::load), () -> items.concatMap(x -> mono(() -> await(load(x))))),
-        new Row("expand", () -> a.expand(this::next), () -> flux(out -> { for (var page = await(a); page != null; page = await(next(page))) { out.emit(page); } })));
+        new Row(
+            "flatMap",
+            () -> a.flatMap(this::load),
+            () -> mono(() -> {
+              var x = await(a);
+              return x == null ? null : await(load(x));
+            })),
+        new Row(
+            "map",
+            () -> a.map(this::format),
+            () -> mono(() -> {
+              var x = await(a);
+              return x == null ? null : format(x);
+            })),
+        new Row(
+            "filter",
+            () -> a.filter(this::isValid),
+            () -> mono(() -> {
+              var x = await(a);
+              return x != null && isValid(x) ? x : null;
+            })),
+        new Row(
+            "doOnNext",
+            () -> a.doOnNext(this::log),
+            () -> mono(() -> {
+              var x = await(a);
+              if (x != null) {
+                log(x);
+              }
+              return x;
+            })),
+        new Row(
+            "switchIfEmpty",
+            () -> a.switchIfEmpty(b),
+            () -> mono(() -> {
+              var x = await(a);
+              return x != null ? x : await(b);
+            })),
+        new Row(
+            "defaultIfEmpty",
+            () -> a.defaultIfEmpty("none"),
+            () -> mono(() -> {
+              return awaitOptional(a).orElse("none");
+            })),
+        new Row(
+            "then",
+            () -> a.then(b),
+            () -> mono(() -> {
+              await(a);
+              return await(b);
+            })),
+        new Row(
+            "thenReturn",
+            () -> a.thenReturn("done"),
+            () -> mono(() -> {
+              await(a);
+              return "done";
+            })),
+        new Row(
+            "defer",
+            () -> Mono.defer(() -> load(nextKey())),
+            () -> mono(() -> {
+              return await(load(nextKey()));
+            })),
+        new Row(
+            "doOnError",
+            () -> a.doOnError(this::log),
+            () -> mono(() -> {
+              try {
+                return await(a);
+              } catch (Exception e) {
+                log(e);
+                throw e;
+              }
+            })),
+        new Row(
+            "onErrorResume",
+            () -> a.onErrorResume(IOException.class, e -> b),
+            () -> mono(() -> {
+              try {
+                return await(a);
+              } catch (IOException e) {
+                return await(b);
+              }
+            })),
+        new Row(
+            "onErrorMap",
+            () -> a.onErrorMap(IOException.class, UncheckedIOException::new),
+            () -> mono(() -> {
+              try {
+                return await(a);
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            })),
+        new Row(
+            "timeout",
+            () -> a.timeout(limit),
+            () -> mono(() -> {
+              return withTimeout(limit, () -> await(a));
+            })),
+        new Row(
+            "retryWhen",
+            () -> a.retryWhen(policy),
+            () -> mono(() -> {
+              return within(m -> m.retryWhen(policy), () -> await(a));
+            })),
+        new Row(
+            "transform",
+            () -> a.transform(this::guarded),
+            () -> mono(() -> {
+              return within(this::guarded, () -> await(a));
+            })),
+        new Row(
+            "usingWhen",
+            () -> Mono.usingWhen(a, this::load, this::close),
+            () -> mono(() -> {
+              return await(Mono.usingWhen(a, x -> mono(() -> await(load(x))), this::close));
+            })),
+        new Row(
+            "zip",
+            () -> Mono.zip(a, b, String::concat),
+            () -> mono(() -> {
+              var both = await(Mono.zip(a, b));
+              return both == null ? null : both.getT1() + both.getT2();
+            })),
+        new Row(
+            "when",
+            () -> Mono.when(a, b),
+            () -> mono(() -> {
+              zip(toFuture(a), toFuture(b), (x, y) -> null);
+            })),
+        new Row(
+            "firstWithSignal",
+            () -> Mono.firstWithSignal(a, b),
+            () -> mono(() -> {
+              return race(() -> await(a), () -> await(b));
+            })),
+        new Row(
+            "Flux.collectList",
+            () -> items.collectList(),
+            () -> mono(() -> {
+              return awaitList(items);
+            })),
+        new Row(
+            "Flux.then",
+            () -> items.then(),
+            () -> mono(() -> {
+              awaitCompletion(items);
+            })),
+        new Row(
+            "Flux.flatMap.then",
+            () -> items.flatMap(this::load).then(),
+            () -> mono(() -> {
+              forEachConcurrent(iterate(items), 256, x -> await(load(x)));
+            })),
+        new Row(
+            "Flux.flatMap",
+            () -> items.flatMap(this::load),
+            () -> flux(out -> {
+              mapUnordered(iterate(items), 256, x -> await(load(x))).forEach(out::emit);
+            })),
+        new Row(
+            "Flux.fromIterable.flatMap",
+            () -> Flux.fromIterable(keys).flatMap(this::load, 2),
+            () -> flux(out -> {
+              mapUnordered(keys, 2, x -> await(load(x))).forEach(out::emit);
+            })),
+        new Row(
+            "Flux.fromIterable.flatMapSequential",
+            () -> Flux.fromIterable(keys).flatMapSequential(this::load, 2),
+            () -> flux(out -> {
+              mapOrdered(keys, 2, x -> await(load(x))).forEach(out::emit);
+            })),
+        new Row(
+            "Flux.fromIterable.concatMap",
+            () -> Flux.fromIterable(keys).concatMap(this::load),
+            () -> flux(out -> {
+              for (var x : keys) {
+                awaitOptional(load(x)).ifPresent(out::emit);
+              }
+            })),
+        new Row(
+            "Flux.concatMap",
+            () -> items.concatMap(this::load),
+            () -> items.concatMap(x -> mono(() -> await(load(x))))),
+        new Row(
+            "expand",
+            () -> a.expand(this::next),
+            () -> flux(out -> {
+              for (var page = await(a); page != null; page = await(next(page))) {
+                out.emit(page);
+              }
+            })));
   }
 
   @ParameterizedTest
@@ -122,14 +283,17 @@ class OperatorTableTest extends ScriptedCalls {
   void subscribeOnAndToThreadAgreeOnAValueANullAnErrorAndACancel() throws Exception {
     IOException failure = new IOException();
     for (Mono<String> form : List.<Mono<String>>of(
-        Mono.fromCallable(this::read).subscribeOn(boundedElastic()),
-        mono(() -> { return toThread(this::read); }))) {
+        Mono.fromCallable(this::read).subscribeOn(boundedElastic()), mono(() -> {
+          return toThread(this::read);
+        }))) {
       Thread subscriber = Thread.currentThread();
       blockingCall = () -> Thread.currentThread() == subscriber ? "here" : "elsewhere";
       assertEquals("elsewhere", form.block());
       blockingCall = () -> null;
       assertNull(form.block());
-      blockingCall = () -> { throw failure; };
+      blockingCall = () -> {
+        throw failure;
+      };
       StepVerifier.create(form).verifyErrorMatches(error -> error == failure);
 
       CountDownLatch started = new CountDownLatch(1);
@@ -148,101 +312,31 @@ class OperatorTableTest extends ScriptedCalls {
   }
 
   @Test
-  void awaitSingleFailsWhereFlatMapCompletesEmpty() {
-    script(Ending.EMPTY, 0, Ending.VALUE, 0);
-
-    assertTimeline(() -> mono(() -> await(load(awaitSingle(a)))), "0 error NoSuchElementException", "0 start a");
-  }
-
-  @Test
-  void zipOfFuturesWaitsForBothAndGivesTheCombinerANull() {
-    script(Ending.VALUE, 2, Ending.EMPTY, 1);
-
-    assertTimeline(
-        () -> mono(() -> zip(toFuture(a), toFuture(b), (x, y) -> x + y)),
-        "0 start a", "0 start b", "2000 complete", "2000 next anull");
-  }
-
-  @Test
-  void raceOfFuturesSubscribesToBothThoughTheFirstIsReady() {
-    script(Ending.VALUE, 0, Ending.VALUE, 1);
-
-    assertTimeline(
-        () -> mono(() -> race(toFuture(a), toFuture(b))),
-        "0 cancel b", "0 complete", "0 next a", "0 start a", "0 start b");
-  }
-
-  @Test
-  void usingDiffersFromUsingWhenOnlyInFailingForAnEmptyResource() {
-    Supplier<Publisher<?>> form = () -> mono(() -> using(a, x -> await(load(x)), this::close));
-    forEachScenario(() -> Mono.usingWhen(a.single(), this::load, this::close),
-        timeline -> assertEquals(timeline, timelineOf(form), this::describeScenario));
-  }
-
-  @Test
-  void mapConcurrentKeepsANullForAnEmptyResult() {
-    script(Ending.EMPTY, 0, Ending.VALUE, 0);
-
-    assertThat(timelineOf(() -> mono(() -> mapConcurrent(keys, 2, x -> await(load(x))))))
-        .contains("0 next [null, load l, load m]");
-  }
-
-  @Test
-  void forEachReadsAheadAndFinishesItsCallWhenTheSourceFails() {
-    script(Ending.ERROR, 2, Ending.VALUE, 3);
-
-    assertTimeline(
-        () -> flux(out -> forEach(items, x -> awaitOptional(load(x)).ifPresent(out::emit))),
-        "0 start load x", "100 start a", "3000 error IOException", "3000 next load x");
-  }
-
-  @Test
-  void iterateReadsAReadySourceBeforeTheFirstCallStarts() {
-    script(Ending.VALUE, 0, Ending.ERROR, 0);
-    Flux<String> ready = Flux.just("x").concatWith(a);
-
-    assertThat(timelineOf(() -> ready.flatMap(this::load))).doesNotContain("0 start a");
-    assertThat(timelineOf(() -> mono(() -> forEachConcurrent(iterate(ready), 256, x -> await(load(x))))))
-        .contains("0 start a");
-  }
-
-  @Test
-  void aChainThatStaysReactiveCanCallBodiesAndBeReadByOne() {
-    script(Ending.VALUE, 2, Ending.VALUE, 3);
-    Flux<String> queries = items;
-
-    assertThat(timelineOf(() -> flux(out -> {
-          // sample: stay-reactive
-          Flux<List<String>> batches = queries
-              .switchMap(query -> mono(() -> await(load(query))))
-              .bufferTimeout(100, ofSeconds(1), true);
-          forEach(batches, out::emit);
-          // end sample
-        })))
-        .contains("2100 cancel load x", "5170 next [load a]");
-  }
-
-  @Test
-  void theTablesQuoteThisFileAndNameOperatorsThatRxJavaHas() throws IOException {
-    String tested = Files.readString(
-            Path.of("src/test/java", getClass().getName().replace('.', '/') + ".java"))
-        .replaceAll("\\s", "");
+  void theTablesQuoteTheTestsAndNameOperatorsThatRxJavaHas() throws IOException {
+    String tested = sourceOf(OperatorTableTest.class) + sourceOf(ShorterFormsTest.class);
     String tables =
         Files.readString(Path.of("../migration.md")).split("## Operators|## What to", -1)[1];
     List<String> rxNames = Stream.of(Maybe.class, Completable.class, Flowable.class)
         .flatMap(type -> Stream.of(type.getMethods()).map(Method::getName))
         .toList();
 
-    List<MatchResult> shown = matches("(?m)^\\| `([^`]+)` \\| (?:`(\\w+)`|none) \\| `([^`]+)`", tables);
+    List<MatchResult> shown =
+        matches("(?m)^\\| `([^`]+)` \\| (?:`(\\w+)`|none) \\| `([^`]+)`", tables);
     assertThat(shown).hasSize(rows().size() + 1); // And subscribeOn.
     for (MatchResult row : shown) {
-      assertThat(tested).containsPattern(
-          quote(row.group(1)) + ",(\\(\\)->)?(mono\\(\\(\\)->\\{|flux\\(out->\\{)?" + quote(row.group(3)));
+      assertThat(tested)
+          .containsPattern(quote(row.group(1)) + ",(\\(\\)->)?(mono\\(\\(\\)->\\{|flux\\(out->\\{)?"
+              + quote(row.group(3)));
       assertTrue(row.group(2) == null || rxNames.contains(row.group(2)), row.group());
     }
     assertThat(matches("(?m)^\\| `\\w+` \\| `([^`]+\\))` \\|", tables))
         .hasSize(6)
         .allSatisfy(row -> assertThat(tested).containsPattern(quote(row.group(1))));
+  }
+
+  private static String sourceOf(Class<?> test) throws IOException {
+    return Files.readString(Path.of("src/test/java", test.getName().replace('.', '/') + ".java"))
+        .replaceAll("\\s", "");
   }
 
   private static List<MatchResult> matches(String pattern, String text) {
@@ -251,10 +345,6 @@ class OperatorTableTest extends ScriptedCalls {
 
   private static String quote(String code) {
     return Pattern.quote(code.replaceAll("\\s", ""));
-  }
-
-  private void assertTimeline(Supplier<Publisher<?>> form, String... expected) {
-    assertThat(timelineOf(form)).containsExactly(expected);
   }
 
   private String format(String value) {

@@ -48,20 +48,22 @@ class RecipesPageTest {
 
   // sample: recipe-worker-pool
   void serve(AsyncQueue<Job> jobs, AsyncEvent shutdown) throws Exception {
-    runWithDeadline(null, deadline -> runTaskGroup(group -> {
-      group.createDaemonTask(() -> {
-        shutdown.await();
-        jobs.close();
-        deadline.reschedule(ofSeconds(30));
-      });
-      forEachConcurrent(jobs, 4, job -> {
-        try {
-          process(job);
-        } catch (IOException e) {
-          reportFailed(job, e);
-        }
-      });
-    }));
+    runWithDeadline(
+        null,
+        deadline -> runTaskGroup(group -> {
+          group.createDaemonTask(() -> {
+            shutdown.await();
+            jobs.close();
+            deadline.reschedule(ofSeconds(30));
+          });
+          forEachConcurrent(jobs, 4, job -> {
+            try {
+              process(job);
+            } catch (IOException e) {
+              reportFailed(job, e);
+            }
+          });
+        }));
   }
   // end sample
 

@@ -39,15 +39,17 @@ abstract class ScriptedCalls {
   private volatile boolean usedSecond;
   private int cancelAt;
 
+  final List<String> keys = List.of("k", "l", "m");
   final Mono<String> a = Mono.defer(() -> call("a", first, 0));
   final Mono<String> b = Mono.defer(() -> callSecond("b", 0));
-  final Flux<String> items = Flux.just("x").concatWith(a.delaySubscription(ofMillis(100)));
+  final Flux<String> items =
+      Flux.just("x").concatWith(Mono.defer(() -> a.delaySubscription(ofMillis(100))));
 
   /** Ends as {@code a} does for the key "k", and else as {@code b}. No two keys take equally long. */
   final Mono<String> load(String key) {
     int extra = key.charAt(0) % 10 * 10;
-    return Mono.defer(() ->
-        key.equals("k") ? call("load k", first, extra) : callSecond("load " + key, extra));
+    return Mono.defer(
+        () -> key.equals("k") ? call("load k", first, extra) : callSecond("load " + key, extra));
   }
 
   final Mono<String> close(String resource) {

@@ -81,7 +81,8 @@ class WebSocketRecipeTest {
 
   @Test
   void everyAnswerIsWrittenBeforeTheSessionEnds() throws Exception {
-    assertEquals(List.of("re: a", "re: b"), converse("a", "b", "bye").collectList().block());
+    assertEquals(
+        List.of("re: a", "re: b"), converse("a", "b", "bye").collectList().block());
     assertEquals("onComplete", sessionEnd.get());
   }
 
@@ -111,16 +112,19 @@ class WebSocketRecipeTest {
   private Flux<String> converse(String... texts) {
     server = HttpServer.create()
         .bindAddress(() -> new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
-        .route(routes -> routes.ws("/", (in, out) -> session(in, out)
-            .doOnError(error -> sessionEnd.complete(error.getClass().getSimpleName()))
-            .onErrorComplete()
-            .doFinally(signal -> sessionEnd.complete(signal.toString()))))
+        .route(routes -> routes.ws(
+            "/",
+            (in, out) -> session(in, out)
+                .doOnError(error -> sessionEnd.complete(error.getClass().getSimpleName()))
+                .onErrorComplete()
+                .doFinally(signal -> sessionEnd.complete(signal.toString()))))
         .bindNow();
     return HttpClient.newConnection()
         .remoteAddress(server::address)
         .websocket()
         .uri("/")
-        .handle((in, out) ->
-            in.receive().asString().mergeWith(out.sendString(Flux.just(texts)).then().cast(String.class)));
+        .handle((in, out) -> in.receive()
+            .asString()
+            .mergeWith(out.sendString(Flux.just(texts)).then().cast(String.class)));
   }
 }
