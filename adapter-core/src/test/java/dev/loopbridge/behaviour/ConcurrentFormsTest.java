@@ -28,6 +28,7 @@ import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Task;
 import dev.loopbridge.sync.AsyncQueue;
+import io.micrometer.context.ContextRegistry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -66,6 +67,7 @@ class ConcurrentFormsTest extends CoreFixture {
     }
   }
 
+  private static final ThreadLocal<String> USER = new ThreadLocal<>();
   private static final List<Integer> ENDLESS = Collections.nCopies(Integer.MAX_VALUE, 1);
 
   @ParameterizedTest
@@ -163,6 +165,26 @@ class ConcurrentFormsTest extends CoreFixture {
 
     assertThat(threads).hasSize(1);
     assertThat(tasks).hasSize(1_000);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aCallInheritsNoRegisteredThreadLocalOrInterruptFromTheOneBefore(Form form) throws Exception {
+    ContextRegistry.getInstance().registerThreadLocalAccessor("user", USER);
+    afterTest(() -> ContextRegistry.getInstance().removeThreadLocalAccessor("user"));
+
+    virtually(() -> {
+      USER.set("ada");
+      List<String> seen = form.apply(List.of(1, 2), 1, item -> {
+        String state = USER.get() + " " + Thread.interrupted();
+        USER.set("bob");
+        Thread.currentThread().interrupt();
+        return state;
+      });
+      USER.remove();
+
+      assertThat(seen).containsExactly("ada false", "ada false");
+    });
   }
 
   @ParameterizedTest
