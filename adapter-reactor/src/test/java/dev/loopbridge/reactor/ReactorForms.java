@@ -10,9 +10,11 @@ import static dev.loopbridge.contract.Trait.IN_ORDER;
 import static dev.loopbridge.contract.Trait.LAST;
 import static dev.loopbridge.contract.Trait.MANY;
 import static dev.loopbridge.contract.Trait.NEEDS_ITEM;
+import static dev.loopbridge.contract.Trait.NO_VALUE;
 import static dev.loopbridge.contract.Trait.ONLY;
 import static dev.loopbridge.contract.Trait.READY;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitCompletion;
 import static dev.loopbridge.reactor.ReactorBridge.awaitFirst;
 import static dev.loopbridge.reactor.ReactorBridge.awaitLast;
 import static dev.loopbridge.reactor.ReactorBridge.awaitList;
@@ -22,6 +24,7 @@ import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.iterate;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static dev.loopbridge.reactor.ReactorBridge.runWithin;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
 import static dev.loopbridge.reactor.ReactorBridge.within;
 
@@ -84,6 +87,10 @@ final class ReactorForms implements Bridge {
             "awaitFirst", with(MANY, NEEDS_ITEM, FIRST), (s, l) -> l.deliver(awaitFirst(s))),
         new AwaitForm("awaitLast", with(MANY, NEEDS_ITEM, LAST), (s, l) -> l.deliver(awaitLast(s))),
         new AwaitForm("awaitList", with(MANY), (s, l) -> awaitList(s).forEach(l::deliver)),
+        new AwaitForm(
+            "awaitCompletion(source without its items)",
+            Set.of(NO_VALUE),
+            (s, l) -> awaitCompletion(Flux.from(s).handle((item, sink) -> {}))),
         new Form.UsingForm(
             "using", with(), (s, use, release) -> ReactorBridge.using(asMono(s), use, release)),
         new FutureForm("toFuture(Mono)", with(), s -> toFuture(asMono(s))));
@@ -113,6 +120,10 @@ final class ReactorForms implements Bridge {
         new StreamBuilder("flux(body)", with(), ReactorBridge::flux),
         new LoopBuilder("flux(loop, body)", with(MANY), (loop, body) -> flux(loop, emitting(body))),
         new BuilderForm("within(identity, body)", with(), body -> mono(() -> within(m -> m, body))),
+        new BuilderForm(
+            "runWithin(identity, body)",
+            Set.of(NO_VALUE),
+            body -> mono(() -> runWithin(m -> m, body::await)).cast(Integer.class)),
         new View("toMono", with(), ReactorBridge::toMono),
         new CollectionForm("toFlux", with(), ReactorBridge::toFlux),
         new CollectionForm("toFluxInOrder", with(IN_ORDER), ReactorBridge::toFluxInOrder));
