@@ -1,7 +1,9 @@
 package dev.loopbridge.programs;
 
 import dev.loopbridge.Async;
+import dev.loopbridge.AsyncConsumer;
 import dev.loopbridge.CancelledError;
+import dev.loopbridge.Coroutine;
 import dev.loopbridge.programs.Canceller.Sort;
 import java.util.List;
 import java.util.concurrent.TimeoutException;
@@ -25,12 +27,19 @@ final class Blocks {
 
   /** Runs {@code action} with the node's time as its limit, and returns whether that was enough. */
   static boolean inTime(Frame frame, Node node, Kind.Action action) throws Exception {
+    return inTime(frame, node, action, body -> Async.withTimeout(node.time(), body));
+  }
+
+  /** As above, with {@code timeout} to impose that limit. */
+  static boolean inTime(
+      Frame frame, Node node, Kind.Action action, AsyncConsumer<Coroutine.OfVoid> timeout)
+      throws Exception {
     Frame inner = frame.in(Sort.PLAIN);
     long deadline = frame.run().now() + node.time().toNanos();
     inner.canceller().allowFrom(deadline);
     inner.canceller().expectFrom(deadline);
     try {
-      Async.withTimeout(node.time(), () -> {
+      timeout.accept(() -> {
         try {
           action.run(inner, node);
         } finally {
@@ -40,9 +49,9 @@ final class Blocks {
         }
       });
       return true;
-    } catch (TimeoutException timeout) {
+    } catch (TimeoutException timedOut) {
       inner.canceller().expectFrom(deadline); // It ended at the deadline, but after the timer.
-      frame.books().closeFailures(timeout, "timed out");
+      frame.books().closeFailures(timedOut, "timed out");
       return false;
     }
   }
@@ -79,7 +88,7 @@ final class Blocks {
     }
   }
 
-  private static void member(Frame group, Frame own, Node node) throws Exception {
+  static void member(Frame group, Frame own, Node node) throws Exception {
     try {
       own.run(node);
     } catch (Throwable thrown) {

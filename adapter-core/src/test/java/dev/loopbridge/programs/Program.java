@@ -19,6 +19,7 @@ record Program(Node body, Fate fate, Duration time, int turns) {
           Basics.KINDS,
           Blocks.KINDS,
           Forks.KINDS,
+          LongRunning.KINDS,
           Futures.KINDS,
           Sources.KINDS,
           Resources.KINDS,

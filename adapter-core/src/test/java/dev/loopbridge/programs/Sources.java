@@ -30,7 +30,7 @@ final class Sources {
 
   private Sources() {}
 
-  private static Manner manner(Node node) {
+  static Manner manner(Node node) {
     return node.choice(Manner.values());
   }
 
@@ -95,7 +95,7 @@ final class Sources {
   }
 
   /** Reads to the end or leaves after one item, and may first lose a read to a timeout or race. */
-  private static void read(Frame frame, Node node, AsyncIterator<Integer> items, Node each)
+  static void read(Frame frame, Node node, AsyncIterator<Integer> items, Node each)
       throws Exception {
     if (node.choice(3) == 0) {
       Blocks.inTime(frame, node, (inner, same) -> inner.step(node, items::hasNext));
