@@ -18,6 +18,7 @@
     <module>adapter-reactor</module>
     <module>adapter-rxjava</module>
     <module>adapter-spring</module>
+    <module>adapter-lint</module>
     <module>docs</module>
   </modules>
 
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>dev.loopbridge</groupId>
         <artifactId>adapter-spring</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loopbridge</groupId>
+        <artifactId>adapter-lint</artifactId>
         <version>${project.version}</version>
       </dependency>
 

@@ -1,0 +1,80 @@
+package dev.loopbridge.lint;
+
+import com.sun.source.util.TreePath;
+import java.util.Set;
+
+/** Rule 2: a blocking wait for a publisher, in code that holds its loop's turn. */
+final class BlockingCall implements Rule {
+  private static final Fault IN_COROUTINE = Fault.certain(
+      "%s blocks the event loop of the coroutine that runs it, and no cancel or timeout can end the"
+          + " wait. Use %s instead, or move the call into toThread(...).");
+  private static final Fault IN_CALLBACK = Fault.certain(
+      "%s blocks the event loop that runs this callback. Start a task with createTask(...), and use"
+          + " %s in it.");
+
+  private static final Set<String> FUTURE_WAITS = Set.of("get", "join");
+  private static final Set<String> TO_FUTURE =
+      Set.of("toCompletionStage", "toFuture", "firstOrErrorStage", "lastOrErrorStage");
+
+  private final Program program;
+
+  BlockingCall(Program program) {
+    this.program = program;
+  }
+
+  @Override
+  public void check(Outline outline, Findings findings) {
+    for (Call call : outline.calls) {
+      Method method = call.method();
+      if (Reactive.blocks(method) || waitsForPublishersFuture(call)) {
+        Body body = call.body();
+        Fault fault = body.place == Place.LOOP_CALLBACK ? IN_CALLBACK : IN_COROUTINE;
+        if (!isViewThatIsPassedOn(call)) {
+          findings.reportIf(
+              body.behaviour.onLoop(), call.path(), fault, method, counterpart(method));
+        }
+      }
+    }
+  }
+
+  /** Only as in {@code mono.toFuture().get()}: any other future may be done already. */
+  private boolean waitsForPublishersFuture(Call call) {
+    if (!FUTURE_WAITS.contains(call.method().name())
+        || !call.method().owner().startsWith("java.util.concurrent.")) {
+      return false;
+    }
+    TreePath future = Syntax.receiver(call.path());
+    Method source = program.method(future);
+    if (future != null && source != null && source.name().equals("toCompletableFuture")) {
+      source = program.method(Syntax.receiver(future));
+    }
+    return source != null && TO_FUTURE.contains(source.name()) && Reactive.declares(source);
+  }
+
+  /** A view blocks only whoever reads it, which may be code under {@code toThread}. */
+  private static boolean isViewThatIsPassedOn(Call call) {
+    return isView(call.method())
+        && Syntax.callOn(call.path()) == null
+        && !Syntax.isLoop(Syntax.parent(Syntax.outer(call.path())));
+  }
+
+  private static boolean isView(Method method) {
+    return method.returns().equals("java.lang.Iterable")
+        || method.returns().equals("java.util.stream.Stream");
+  }
+
+  private static String counterpart(Method method) {
+    if (isView(method)) {
+      return "iterate(...)";
+    }
+    return switch (method.name()) {
+      case "blockFirst", "blockingFirst" -> "awaitFirst(...)";
+      case "blockLast", "blockingLast" -> "awaitLast(...)";
+      case "blockOptional" -> "awaitOptional(...)";
+      case "blockingSingle" -> "awaitSingle(...)";
+      case "blockingForEach", "blockingSubscribe" ->
+        Reactive.hasOneValue(method.owner()) ? "await(...)" : "forEach(...)";
+      default -> "await(...)";
+    };
+  }
+}

@@ -1,0 +1,148 @@
+package dev.loopbridge.lint;
+
+import static java.util.Map.entry;
+
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.Element;
+import org.jspecify.annotations.Nullable;
+
+/** What the plugin knows of Loopbridge's API. LibraryTest fails on a method that is left out. */
+final class Library {
+  static final String ASYNC = "dev.loopbridge.Async";
+  static final String CANCELLED_ERROR = "dev.loopbridge.CancelledError";
+  private static final String REACTOR = "dev.loopbridge.reactor.ReactorBridge";
+  private static final String RXJAVA = "dev.loopbridge.rxjava.RxBridge";
+  private static final String ITERATOR = "dev.loopbridge.AsyncIterator";
+  private static final String QUEUE = "dev.loopbridge.sync.AsyncQueue";
+  private static final String LOOP = "dev.loopbridge.EventLoop";
+  private static final String FUTURE = "dev.loopbridge.Future";
+  private static final String GROUP = "dev.loopbridge.TaskGroup";
+
+  /** The types whose iteration suspends, though the JDK declares its methods. */
+  static final Set<String> SEQUENCES = Set.of(ITERATOR, QUEUE);
+
+  private static final Set<String> FACADES = Set.of(ASYNC, REACTOR, RXJAVA);
+  private static final Set<String> SUSPENDING_MARK = Set.of("dev.loopbridge.spring.Suspending");
+
+  /** What makes a method of a {@code @Suspending} class one that Spring calls in a coroutine. */
+  private static final Set<String> HANDLER_MARKS = Set.of(
+      "org.springframework.web.bind.annotation.RequestMapping",
+      "org.springframework.scheduling.annotation.Scheduled");
+
+  // spotless:off
+  private static final Set<String> SUSPENDING_FUNCTIONS = Set.of(
+      "await", "awaitCompletion", "awaitFirst", "awaitLast", "awaitList", "awaitOptional",
+      "awaitSingle", "forEach", "forEachConcurrent", "mapConcurrent", "race", "runTaskGroup",
+      "runWithin", "scope", "sleep", "taskGroup", "toThread", "uncancellable", "using", "waitFor",
+      "waitUntil", "withDeadline", "withTimeout", "withTimeoutOrEmpty", "within", "zip");
+
+  private static final Set<String> BUILDERS = Set.of(
+      "mono", "flux", "single", "maybe", "completable", "flowable", "observable");
+
+  private static final Set<String> ITERATOR_FACTORIES = Set.of(
+      "iterate", "generate", "mapOrdered", "mapUnordered");
+
+  private static final Set<String> BLOCKS = Set.of(
+      "await", "forEach", "runTaskGroup", "taskGroup", "uncancellable", "using", "waitFor",
+      "withDeadline", "withTimeout", "withTimeoutOrEmpty");
+
+  private static final Set<String> NEEDING_WORK = Set.of(
+      "createTask", "mapConcurrent", "mapOrdered", "mapUnordered", "scope", "uncancellable",
+      "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty", "within");
+
+  private static final Set<String> CALLBACK_TAKERS = Set.of(
+      "addDoneCallback", "callAt", "callLater", "callSoon", "execute", "setExceptionHandler");
+  // spotless:on
+
+  private static final Map<String, Set<String>> SUSPENDING_METHODS = Map.ofEntries(
+      entry(ASYNC, SUSPENDING_FUNCTIONS),
+      entry(REACTOR, SUSPENDING_FUNCTIONS),
+      entry(RXJAVA, SUSPENDING_FUNCTIONS),
+      entry(FUTURE, Set.of("await")),
+      entry(ITERATOR, Set.of("nextBatch")),
+      entry(QUEUE, Set.of("join", "put", "take")),
+      entry("dev.loopbridge.AsyncConsumer", Set.of("accept")),
+      entry("dev.loopbridge.AsyncFunction", Set.of("apply")),
+      entry("dev.loopbridge.Awaitable", Set.of("await")),
+      entry("dev.loopbridge.Combiner2", Set.of("apply")),
+      entry("dev.loopbridge.Combiner3", Set.of("apply")),
+      entry("dev.loopbridge.Combiner4", Set.of("apply")),
+      entry("dev.loopbridge.Coroutine.OfVoid", Set.of("await")),
+      entry("dev.loopbridge.Output", Set.of("emit")),
+      entry("dev.loopbridge.Producer", Set.of("produce")),
+      entry("dev.loopbridge.TaskGroup.Body", Set.of("run")),
+      entry("dev.loopbridge.TaskGroup.VoidBody", Set.of("run")),
+      entry("dev.loopbridge.sync.AsyncBarrier", Set.of("await")),
+      entry("dev.loopbridge.sync.AsyncCondition", Set.of("acquire", "await")),
+      entry("dev.loopbridge.sync.AsyncEvent", Set.of("await")),
+      entry("dev.loopbridge.sync.AsyncLock", Set.of("acquire")),
+      entry("dev.loopbridge.sync.AsyncSemaphore", Set.of("acquire")));
+
+  private static final Set<String> READS = Set.of("forEach", "forEachRemaining", "hasNext", "next");
+
+  private Library() {}
+
+  static boolean suspends(String owner, String name, int parameters) {
+    if (owner.equals(QUEUE) && name.equals("poll")) {
+      return parameters > 0;
+    }
+    return SUSPENDING_METHODS.getOrDefault(owner, Set.of()).contains(name);
+  }
+
+  static boolean isMarkedSuspending(Element method) {
+    return Annotations.find(method, SUSPENDING_MARK) != null;
+  }
+
+  /** Returns whether {@code method} is a handler of a {@code @Suspending} class. */
+  static boolean isHandler(Method method) {
+    return isMarkedSuspending(method.ownerType())
+        && Annotations.findComposed(method.element(), HANDLER_MARKS) != null
+        && !Reactive.isPublisher(method.returns());
+  }
+
+  /** Returns whether {@code method} suspends when it is called on one of the {@link #SEQUENCES}. */
+  static boolean reads(Method method) {
+    return READS.contains(method.name());
+  }
+
+  /** Returns whether {@code method} is one of the static functions, or starts or awaits a task. */
+  static boolean declares(Method method) {
+    String owner = method.owner();
+    return FACADES.contains(owner)
+        || owner.equals(LOOP)
+        || owner.equals(FUTURE)
+        || owner.equals(GROUP);
+  }
+
+  static boolean is(@Nullable Method method, String name) {
+    return method != null && method.name().equals(name) && declares(method);
+  }
+
+  static boolean isUncancellable(String owner, String name) {
+    return owner.equals(ASYNC) && name.equals("uncancellable");
+  }
+
+  static boolean isBuilder(Method method) {
+    return BUILDERS.contains(method.name()) && declares(method);
+  }
+
+  /** Returns whether {@code method} returns an iterator that keeps work alive until it is closed. */
+  static boolean opensIterator(Method method) {
+    return ITERATOR_FACTORIES.contains(method.name()) && declares(method);
+  }
+
+  /** Returns whether {@code method} runs its lambda as a part of the caller's task. */
+  static boolean runsBlock(Method method) {
+    return BLOCKS.contains(method.name()) && declares(method);
+  }
+
+  /** Returns whether {@code method} is pointless around a lambda that only builds a publisher. */
+  static boolean needsWork(Method method) {
+    return NEEDING_WORK.contains(method.name()) && declares(method);
+  }
+
+  static boolean takesCallback(Method method) {
+    return CALLBACK_TAKERS.contains(method.name()) && declares(method);
+  }
+}

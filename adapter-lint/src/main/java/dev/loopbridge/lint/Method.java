@@ -1,0 +1,44 @@
+package dev.loopbridge.lint;
+
+import static java.util.Objects.requireNonNull;
+
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.tools.JavaFileObject;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method or a constructor.
+ *
+ * @param owner the qualified name of the class that declares it
+ * @param returns the qualified name of its declared result
+ * @param file where it is declared, or null if that is not being compiled
+ * @param behaviour null if it is not being compiled, and is not known to suspend
+ */
+record Method(
+    ExecutableElement element,
+    String owner,
+    String name,
+    String returns,
+    @Nullable JavaFileObject file,
+    @Nullable Behaviour behaviour) {
+
+  TypeElement ownerType() {
+    return (TypeElement) requireNonNull(element.getEnclosingElement());
+  }
+
+  /** Returns whether this suspends by contract, whatever its body does. */
+  boolean isDeclaredSuspending() {
+    return Library.suspends(owner, name, element.getParameters().size())
+        || Library.isMarkedSuspending(element);
+  }
+
+  /** Returns the method as a message names it. */
+  @Override
+  public String toString() {
+    return element.getKind() == ElementKind.CONSTRUCTOR
+        ? "new " + ownerType().getSimpleName() + "()"
+        : name + "()";
+  }
+}

@@ -1,0 +1,42 @@
+package dev.loopbridge.lint;
+
+import org.jspecify.annotations.Nullable;
+
+/** Rule 3: a suspending call in code that is not part of any coroutine. */
+final class MisplacedSuspension implements Rule {
+  private static final Fault IN_OPERATOR = Fault.certain(
+      "%s suspends, but the function given to %s is not part of a coroutine, so it would fail."
+          + " Await the source and go on in straight-line code, or return a builder such as"
+          + " mono(() -> ...) or single(() -> ...) from flatMap.");
+  private static final Fault IN_DISCARD_HOOK = Fault.certain(
+      "%s suspends, but the discard hook of %s is not part of a coroutine, so it would fail."
+          + " Release the item without waiting.");
+  private static final Fault IN_CALLBACK = Fault.certain(
+      "%s suspends, but the function given to %s is a loop callback, so it would fail."
+          + " Start a task from the callback: createTask(() -> ...).");
+  private static final Fault IN_THREAD =
+      Fault.certain("%s suspends, but %s runs its work outside the coroutine, so it would fail."
+          + " Move the call before or after toThread(...).");
+
+  @Override
+  public void check(Outline outline, Findings findings) {
+    for (Body body : outline.bodies.values()) {
+      Method taker = body.taker;
+      Fault fault = taker == null ? null : faultIn(body.place, taker);
+      if (taker != null && fault != null) {
+        for (Suspension call : body.suspensions) {
+          findings.reportIf(call.behaviour().suspends(), call.path(), fault, call.subject(), taker);
+        }
+      }
+    }
+  }
+
+  private static @Nullable Fault faultIn(Place place, Method taker) {
+    return switch (place) {
+      case OPERATOR -> Library.declares(taker) ? IN_DISCARD_HOOK : IN_OPERATOR;
+      case LOOP_CALLBACK -> IN_CALLBACK;
+      case THREAD -> IN_THREAD;
+      case COROUTINE, INLINE, UNKNOWN -> null;
+    };
+  }
+}

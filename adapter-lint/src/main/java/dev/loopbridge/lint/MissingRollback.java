@@ -1,0 +1,128 @@
+package dev.loopbridge.lint;
+
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.ReturnTree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.TreePath;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.Modifier;
+import org.jspecify.annotations.Nullable;
+
+/** Rule 8: a transaction around a builder that commits when the body throws a checked exception. */
+final class MissingRollback implements Rule {
+  private static final Fault COMMITS = Fault.likely(
+      "%s is @Transactional and returns a coroutine, so a checked exception, such as the"
+          + " TimeoutException of withTimeout, commits the work done so far. Add"
+          + " %s = Exception.class.");
+
+  private static final String JAKARTA = "jakarta.transaction.Transactional";
+  private static final Set<String> TRANSACTIONAL =
+      Set.of("org.springframework.transaction.annotation.Transactional", JAKARTA);
+  private static final List<String> ROLLBACK_RULES =
+      List.of("rollbackFor", "rollbackForClassName", "rollbackOn");
+  private static final Set<String> NO_TRANSACTION = Set.of("NEVER", "NOT_SUPPORTED");
+
+  private final Program program;
+
+  MissingRollback(Program program) {
+    this.program = program;
+  }
+
+  @Override
+  public void check(Outline outline, Findings findings) {
+    for (Method method : methodsReturningBuilders(outline)) {
+      AnnotationMirror transaction = transactionOf(method);
+      Body body = outline.methods.get(method.element());
+      if (body != null && transaction != null && commitsOnCheckedException(transaction)) {
+        boolean jakarta = Names.of(transaction.getAnnotationType()).equals(JAKARTA);
+        findings.reportIf(
+            Fact.established(), body.path, COMMITS, method, jakarta ? "rollbackOn" : "rollbackFor");
+      }
+    }
+  }
+
+  /** Includes those that return one behind operators, or by way of another method of the class. */
+  private Set<Method> methodsReturningBuilders(Outline outline) {
+    Set<Method> found = new HashSet<>();
+    for (Call call : outline.calls) {
+      if (Library.isBuilder(call.method())) {
+        addMethodReturning(call.path(), outline, found);
+      }
+    }
+    return found;
+  }
+
+  private void addMethodReturning(TreePath value, Outline outline, Set<Method> found) {
+    TreePath declaration = Syntax.enclosing(value, MethodTree.class::isInstance);
+    Method method = program.method(declaration);
+    if (declaration != null
+        && method != null
+        && Reactive.isPublisher(method.returns())
+        && isReturned(value, declaration)
+        && found.add(method)) {
+      for (Call call : outline.calls) {
+        if (call.method().element().equals(method.element())) {
+          addMethodReturning(call.path(), outline, found);
+        }
+      }
+    }
+  }
+
+  private boolean isReturned(TreePath value, TreePath method) {
+    // The outermost one, since a builder in flatMap's lambda fails the chain that is returned.
+    TreePath user = null;
+    for (TreePath step = value;
+        !step.getLeaf().equals(method.getLeaf());
+        step = step.getParentPath()) {
+      if (step.getLeaf() instanceof ReturnTree || step.getLeaf() instanceof VariableTree) {
+        user = step;
+      }
+    }
+    if (user == null || user.getLeaf() instanceof ReturnTree) {
+      return user != null;
+    }
+    Element variable = program.element(user);
+    return Syntax.find(method, ReturnTree.class::isInstance).stream()
+        .flatMap(exit -> Syntax.find(exit, IdentifierTree.class::isInstance).stream())
+        .anyMatch(name -> variable != null && variable.equals(program.element(name)));
+  }
+
+  /** Looks where Spring does: on the method and those that it overrides, then on their classes. */
+  private @Nullable AnnotationMirror transactionOf(Method method) {
+    Set<Modifier> modifiers = method.element().getModifiers();
+    if (modifiers.contains(Modifier.PRIVATE) || modifiers.contains(Modifier.STATIC)) {
+      return null;
+    }
+    List<Element> places = new ArrayList<>(program.withOverridden(method));
+    places.addAll(program.withSupertypes(method.ownerType()));
+    for (Element place : places) {
+      AnnotationMirror transaction = Annotations.findComposed(place, TRANSACTIONAL);
+      if (transaction != null) {
+        return transaction;
+      }
+    }
+    return null;
+  }
+
+  private static boolean commitsOnCheckedException(AnnotationMirror transaction) {
+    for (String rule : ROLLBACK_RULES) {
+      if (Annotations.attribute(transaction, rule) instanceof List<?> types && !types.isEmpty()) {
+        return false;
+      }
+    }
+    return !Boolean.TRUE.equals(Annotations.attribute(transaction, "readOnly"))
+        && !startsNone(Annotations.attribute(transaction, "propagation"))
+        && !startsNone(Annotations.attribute(transaction, "value"));
+  }
+
+  private static boolean startsNone(@Nullable Object propagation) {
+    return propagation instanceof Element constant
+        && NO_TRANSACTION.contains(constant.getSimpleName().toString());
+  }
+}

@@ -1,0 +1,27 @@
+package dev.loopbridge.lint;
+
+import javax.lang.model.element.Element;
+import javax.lang.model.element.QualifiedNameable;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** Qualified names, by which the plugin knows everything. What has none gets the empty string. */
+final class Names {
+  private Names() {}
+
+  static String of(@Nullable Element element) {
+    return element instanceof QualifiedNameable named ? named.getQualifiedName().toString() : "";
+  }
+
+  static String of(@Nullable TypeMirror type) {
+    return of(classOf(type));
+  }
+
+  static @Nullable Element classOf(@Nullable TypeMirror type) {
+    return type != null && type.getKind() == TypeKind.DECLARED
+        ? ((DeclaredType) type).asElement()
+        : null;
+  }
+}

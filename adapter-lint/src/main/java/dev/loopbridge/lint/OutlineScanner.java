@@ -1,0 +1,154 @@
+package dev.loopbridge.lint;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.LambdaExpressionTree;
+import com.sun.source.tree.MemberReferenceTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.TryTree;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
+import javax.lang.model.element.Modifier;
+import javax.tools.JavaFileObject;
+import org.jspecify.annotations.Nullable;
+
+/** Outlines a class in one pass, and links the facts of each caller to those of its callees. */
+final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
+  private final Program program;
+  private final JavaFileObject file;
+  private final Outline outline = new Outline();
+  private final Behaviour read = Behaviour.suspending(true);
+
+  private OutlineScanner(Program program, JavaFileObject file) {
+    this.program = program;
+    this.file = file;
+  }
+
+  static Outline outline(Program program, TreePath type) {
+    OutlineScanner scanner =
+        new OutlineScanner(program, type.getCompilationUnit().getSourceFile());
+    scanner.scan(
+        type, new Body(type.getParentPath(), Place.UNKNOWN, Behaviour.unknown(), null, null));
+    return scanner.outline;
+  }
+
+  @Override
+  public @Nullable Void visitClass(ClassTree tree, Body around) {
+    return super.visitClass(tree, open(Place.UNKNOWN, Behaviour.unknown(), null, around));
+  }
+
+  @Override
+  public @Nullable Void visitMethod(MethodTree tree, Body around) {
+    Method method = program.method(getCurrentPath());
+    if (method == null || tree.getBody() == null) {
+      return null;
+    }
+    Method taker = takerOfAnonymousClass(method);
+    Place given = Place.givenTo(program, taker);
+    Place place = given.forbidsSuspending() ? given : placeOf(method);
+    Behaviour behaviour = method.behaviour() == null ? Behaviour.unknown() : method.behaviour();
+    Body body = open(place, behaviour, taker, around);
+    outline.methods.put(method.element(), body);
+    return scan(tree.getBody(), body);
+  }
+
+  private @Nullable Method takerOfAnonymousClass(Method method) {
+    TreePath creation = getCurrentPath().getParentPath().getParentPath();
+    return creation.getLeaf() instanceof NewClassTree
+            && method.element().getModifiers().contains(Modifier.PUBLIC)
+        ? program.method(Syntax.callTaking(creation))
+        : null;
+  }
+
+  private Place placeOf(Method method) {
+    return Library.isHandler(method) || program.isDeclaredSuspending(method)
+        ? Place.COROUTINE
+        : Place.UNKNOWN;
+  }
+
+  @Override
+  public @Nullable Void visitLambdaExpression(LambdaExpressionTree tree, Body around) {
+    return scan(tree.getBody(), openFunction(around));
+  }
+
+  @Override
+  public @Nullable Void visitMemberReference(MemberReferenceTree tree, Body around) {
+    scan(tree.getQualifierExpression(), around);
+    addCall(openFunction(around));
+    return null;
+  }
+
+  @Override
+  public @Nullable Void visitMethodInvocation(MethodInvocationTree tree, Body body) {
+    addCall(body);
+    return super.visitMethodInvocation(tree, body);
+  }
+
+  @Override
+  public @Nullable Void visitNewClass(NewClassTree tree, Body body) {
+    addCall(body);
+    return super.visitNewClass(tree, body);
+  }
+
+  @Override
+  public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, Body body) {
+    TreePath items = new TreePath(getCurrentPath(), tree.getExpression());
+    if (program.isA(program.type(items), Library.SEQUENCES)) {
+      add(new Suspension(items, "This loop", read), body);
+    }
+    return super.visitEnhancedForLoop(tree, body);
+  }
+
+  @Override
+  public @Nullable Void visitTry(TryTree tree, Body body) {
+    outline.tries.add(getCurrentPath());
+    return super.visitTry(tree, body);
+  }
+
+  private Body openFunction(Body around) {
+    Method taker = program.method(Syntax.callTaking(getCurrentPath()));
+    Place place = Place.of(program, getCurrentPath(), taker);
+    if (place == Place.INLINE) {
+      return around;
+    }
+    Body body = open(place, Behaviour.unknown(), taker, around);
+    if (taker != null && Library.declares(taker)) {
+      body.checked.establish();
+    }
+    return body;
+  }
+
+  private Body open(Place place, Behaviour behaviour, @Nullable Method taker, Body around) {
+    Body body = new Body(getCurrentPath(), place, behaviour, taker, around);
+    outline.bodies.put(getCurrentPath().getLeaf(), body);
+    return body;
+  }
+
+  private void addCall(Body body) {
+    TreePath path = getCurrentPath();
+    Method method = program.method(path);
+    if (method == null) {
+      return;
+    }
+    outline.calls.add(new Call(path, method, body));
+    Behaviour callee = method.behaviour();
+    if (Library.reads(method)
+        && program.isA(program.type(Syntax.receiver(path)), Library.SEQUENCES)) {
+      add(new Suspension(path, method, read), body);
+    } else if (callee != null) {
+      add(new Suspension(path, method, callee), body);
+      // Not across files: one that has never heard of the library must stay free of findings.
+      if (file.equals(method.file())) {
+        body.behaviour.onLoop().implies(callee.onLoop());
+      }
+    }
+  }
+
+  private static void add(Suspension suspension, Body body) {
+    body.suspensions.add(suspension);
+    suspension.behaviour().suspends().implies(body.behaviour.suspends());
+    suspension.behaviour().cancellable().implies(body.behaviour.cancellable());
+  }
+}

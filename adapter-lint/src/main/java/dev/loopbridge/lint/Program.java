@@ -1,0 +1,182 @@
+package dev.loopbridge.lint;
+
+import com.sun.source.tree.CatchTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.UnionTypeTree;
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.lang.model.util.Types;
+import javax.tools.JavaFileObject;
+import org.jspecify.annotations.Nullable;
+
+/** Says what a tree means. In code that does not compile, any answer may be null. */
+final class Program {
+  final Trees trees;
+  private final Types types;
+  private final Elements elements;
+  private final SourceFiles sources;
+  private final Map<Element, Method> methods = new HashMap<>();
+  private final Map<Element, Set<TypeElement>> supertypes = new HashMap<>();
+  private final Map<Element, List<ExecutableElement>> contracts = new HashMap<>();
+
+  Program(JavacTask task, SourceFiles sources) {
+    this.trees = Trees.instance(task);
+    this.types = task.getTypes();
+    this.elements = task.getElements();
+    this.sources = sources;
+  }
+
+  @Nullable
+  Element element(@Nullable TreePath path) {
+    return path == null ? null : trees.getElement(path);
+  }
+
+  @Nullable
+  TypeMirror type(@Nullable TreePath path) {
+    return path == null ? null : trees.getTypeMirror(path);
+  }
+
+  /** Returns the method that {@code path} declares, calls or refers to. */
+  @Nullable
+  Method method(@Nullable TreePath path) {
+    return element(path) instanceof ExecutableElement element ? method(element) : null;
+  }
+
+  Method method(ExecutableElement element) {
+    Method method = methods.get(element);
+    if (method == null) {
+      method = describe(element);
+      methods.put(element, method);
+    }
+    return method;
+  }
+
+  private Method describe(ExecutableElement element) {
+    String owner = Names.of(element.getEnclosingElement());
+    String name = element.getSimpleName().toString();
+    JavaFileObject file = sources.declaring(element);
+    Behaviour behaviour;
+    if (Library.suspends(owner, name, element.getParameters().size())) {
+      behaviour = Behaviour.suspending(!Library.isUncancellable(owner, name));
+    } else if (Library.isMarkedSuspending(element)) {
+      behaviour = Behaviour.suspending(true);
+    } else {
+      behaviour = file == null ? null : Behaviour.unknown();
+    }
+    return new Method(element, owner, name, Names.of(element.getReturnType()), file, behaviour);
+  }
+
+  /** Returns the names of the types in the {@code catch} at {@code clause}. */
+  Set<String> caughtBy(TreePath clause) {
+    Tree declared = ((CatchTree) clause.getLeaf()).getParameter().getType();
+    Set<String> names = new HashSet<>();
+    for (Tree type :
+        declared instanceof UnionTypeTree union ? union.getTypeAlternatives() : List.of(declared)) {
+      names.add(Names.of(type(new TreePath(clause, type))));
+    }
+    return names;
+  }
+
+  /** Returns whether {@code type} is, or extends, a class with one of {@code names}. */
+  boolean isA(@Nullable TypeMirror type, Set<String> names) {
+    if (Names.classOf(type) instanceof TypeElement declared) {
+      for (TypeElement supertype : withSupertypes(declared)) {
+        if (names.contains(Names.of(supertype))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Returns {@code type}, and then all its supertypes. */
+  Set<TypeElement> withSupertypes(TypeElement type) {
+    Set<TypeElement> all = supertypes.get(type);
+    if (all == null) {
+      all = new LinkedHashSet<>(List.of(type));
+      supertypes.put(type, all);
+      for (TypeMirror direct : types.directSupertypes(type.asType())) {
+        if (Names.classOf(direct) instanceof TypeElement supertype) {
+          all.addAll(withSupertypes(supertype));
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Returns {@code method}, and then the methods that it overrides. */
+  List<ExecutableElement> withOverridden(Method method) {
+    List<ExecutableElement> all = new ArrayList<>(List.of(method.element()));
+    TypeElement owner = method.ownerType();
+    for (TypeElement type : withSupertypes(owner)) {
+      for (ExecutableElement other : ElementFilter.methodsIn(type.getEnclosedElements())) {
+        if (elements.overrides(method.element(), other, owner)) {
+          all.add(other);
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Returns whether {@code method} is, or overrides, one that suspends by contract. */
+  boolean isDeclaredSuspending(Method method) {
+    TypeElement owner = method.ownerType();
+    for (ExecutableElement contract : suspendingContracts(owner)) {
+      if (contract.equals(method.element())
+          || elements.overrides(method.element(), contract, owner)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private List<ExecutableElement> suspendingContracts(TypeElement type) {
+    List<ExecutableElement> all = contracts.get(type);
+    if (all == null) {
+      all = new ArrayList<>();
+      contracts.put(type, all);
+      for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
+        if (method(method).isDeclaredSuspending()) {
+          all.add(method);
+        }
+      }
+      for (TypeElement supertype : withSupertypes(type)) {
+        if (!supertype.equals(type)) {
+          all.addAll(suspendingContracts(supertype));
+        }
+      }
+    }
+    return all;
+  }
+
+  /** Returns the method that the lambda or method reference at {@code function} implements. */
+  @Nullable
+  Method implementedBy(TreePath function) {
+    if (!(Names.classOf(type(function)) instanceof TypeElement target)) {
+      return null;
+    }
+    for (TypeElement type : withSupertypes(target)) {
+      for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
+        if (method.getModifiers().contains(Modifier.ABSTRACT)) {
+          return method(method);
+        }
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,86 @@
+package dev.loopbridge.lint;
+
+import java.util.Set;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.WildcardType;
+import org.jspecify.annotations.Nullable;
+
+/** What the plugin knows of Reactor and RxJava 3. */
+final class Reactive {
+  private static final Set<String> ONE_VALUE = Set.of(
+      "reactor.core.publisher.Mono",
+      "io.reactivex.rxjava3.core.Completable",
+      "io.reactivex.rxjava3.core.CompletableSource",
+      "io.reactivex.rxjava3.core.Maybe",
+      "io.reactivex.rxjava3.core.MaybeSource",
+      "io.reactivex.rxjava3.core.Single",
+      "io.reactivex.rxjava3.core.SingleSource");
+
+  private static final Set<String> MANY_VALUES = Set.of(
+      "java.util.concurrent.Flow.Publisher",
+      "org.reactivestreams.Publisher",
+      "reactor.core.publisher.ConnectableFlux",
+      "reactor.core.publisher.Flux",
+      "reactor.core.publisher.ParallelFlux",
+      "io.reactivex.rxjava3.core.Flowable",
+      "io.reactivex.rxjava3.core.Observable",
+      "io.reactivex.rxjava3.core.ObservableSource",
+      "io.reactivex.rxjava3.flowables.ConnectableFlowable",
+      "io.reactivex.rxjava3.observables.ConnectableObservable",
+      "io.reactivex.rxjava3.parallel.ParallelFlowable");
+
+  private static final Set<String> ASSEMBLY = Set.of("as", "compose", "to", "transform");
+
+  private Reactive() {}
+
+  /**
+   * Subtypes do not count. They are subjects, or fluent objects such as Reactor Netty's response,
+   * whose methods act at once and return {@code this}.
+   */
+  static boolean isPublisher(String type) {
+    return ONE_VALUE.contains(type) || MANY_VALUES.contains(type);
+  }
+
+  static boolean isPublisher(@Nullable TypeMirror type) {
+    return isPublisher(Names.of(type));
+  }
+
+  static boolean hasOneValue(String type) {
+    return ONE_VALUE.contains(type);
+  }
+
+  /** Returns whether {@code type} has a publisher inside, as {@code Task<Mono<User>>} does. */
+  static boolean holdsPublisher(@Nullable TypeMirror type) {
+    if (type instanceof DeclaredType declared) {
+      for (TypeMirror argument : declared.getTypeArguments()) {
+        TypeMirror held = argument instanceof WildcardType any ? any.getExtendsBound() : argument;
+        if (isPublisher(held) || holdsPublisher(held)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Returns whether {@code method} is an operator, or belongs to a sink or a scheduler. */
+  static boolean declares(Method method) {
+    String owner = method.owner();
+    return owner.startsWith("reactor.core.publisher.")
+        || owner.startsWith("reactor.core.scheduler.")
+        || owner.startsWith("reactor.util.retry.")
+        || owner.startsWith("io.reactivex.rxjava3.");
+  }
+
+  /** Returns whether the operator {@code method} calls its function at once, to build a chain. */
+  static boolean assembles(Method method) {
+    return ASSEMBLY.contains(method.name());
+  }
+
+  /** Returns whether {@code method} waits for a publisher, or returns a view that does. */
+  static boolean blocks(Method method) {
+    String name = method.name();
+    return (name.startsWith("block") || name.equals("toIterable") || name.equals("toStream"))
+        && isPublisher(method.owner());
+  }
+}

@@ -1,0 +1,231 @@
+package dev.loopbridge.lint;
+
+import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.BinaryTree;
+import com.sun.source.tree.BindingPatternTree;
+import com.sun.source.tree.BlockTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.IfTree;
+import com.sun.source.tree.InstanceOfTree;
+import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.StatementTree;
+import com.sun.source.tree.ThrowTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.UnaryTree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.TreePath;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.VariableElement;
+
+/**
+ * Walks a {@code catch} block as if it had caught a cancel, to see whether each path throws that
+ * again. Code that it cannot see through gets the benefit of the doubt.
+ */
+final class Rethrow {
+  private enum End {
+    /** Every path throws the cancel. */
+    THROWS,
+    /** Some path reaches the next statement, and the others throw the cancel. */
+    GOES_ON,
+    /** Some path leaves without it. */
+    LOSES
+  }
+
+  /** The value of a condition. In this order, "and" is the lesser and "or" the greater. */
+  private enum Truth {
+    FALSE,
+    /** Does not depend on what was caught, as a count of attempts. */
+    EITHER,
+    /** Depends on what was caught, in a way that we cannot tell. */
+    HIDDEN,
+    TRUE
+  }
+
+  private final Program program;
+  private final Outline outline;
+
+  // Both grow during the walk.
+  private final Set<Element> aliases = new HashSet<>();
+  private final Set<Body> helpersEntered = new HashSet<>();
+
+  Rethrow(Program program, Outline outline, Element caught) {
+    this.program = program;
+    this.outline = outline;
+    aliases.add(caught);
+  }
+
+  boolean isCertainIn(TreePath block) {
+    return run(block) == End.THROWS;
+  }
+
+  private End run(TreePath path) {
+    Tree tree = path.getLeaf();
+    if (tree instanceof BlockTree block) {
+      for (StatementTree statement : block.getStatements()) {
+        End end = run(new TreePath(path, statement));
+        if (end != End.GOES_ON) {
+          return end;
+        }
+      }
+      return End.GOES_ON;
+    } else if (tree instanceof IfTree choice) {
+      return choose(path, choice);
+    } else if (tree instanceof VariableTree variable && variable.getInitializer() != null) {
+      if (isCancel(new TreePath(path, variable.getInitializer()))) {
+        addAlias(path);
+      }
+    }
+    Syntax.find(path, BindingPatternTree.class::isInstance).forEach(this::addBinding);
+    if (Syntax.find(path, any -> true).stream().anyMatch(this::passesCancelOn)) {
+      return End.THROWS;
+    }
+    return Syntax.isJump(tree) ? End.LOSES : End.GOES_ON;
+  }
+
+  private End choose(TreePath path, IfTree choice) {
+    Truth truth = evaluate(new TreePath(path, choice.getCondition()));
+    End then = run(new TreePath(path, choice.getThenStatement()));
+    End otherwise = choice.getElseStatement() == null
+        ? End.GOES_ON
+        : run(new TreePath(path, choice.getElseStatement()));
+    return switch (truth) {
+      case TRUE -> then;
+      case FALSE -> otherwise;
+      case HIDDEN -> min(then, otherwise);
+      case EITHER -> max(then, otherwise);
+    };
+  }
+
+  private Truth evaluate(TreePath condition) {
+    TreePath path = Syntax.inner(condition);
+    Tree tree = path.getLeaf();
+    if (tree instanceof InstanceOfTree test && isCancel(new TreePath(path, test.getExpression()))) {
+      Syntax.find(path, BindingPatternTree.class::isInstance).forEach(this::addBinding);
+      String type =
+          test.getType() == null ? "" : Names.of(program.type(new TreePath(path, test.getType())));
+      return SwallowedCancel.CANCEL_TYPES.contains(type) ? Truth.TRUE : Truth.FALSE;
+    }
+    if (tree instanceof UnaryTree not && tree.getKind() == Tree.Kind.LOGICAL_COMPLEMENT) {
+      Truth operand = evaluate(new TreePath(path, not.getExpression()));
+      return switch (operand) {
+        case TRUE -> Truth.FALSE;
+        case FALSE -> Truth.TRUE;
+        case EITHER, HIDDEN -> operand;
+      };
+    }
+    boolean and = tree.getKind() == Tree.Kind.CONDITIONAL_AND;
+    if (tree instanceof BinaryTree both && (and || tree.getKind() == Tree.Kind.CONDITIONAL_OR)) {
+      Truth left = evaluate(new TreePath(path, both.getLeftOperand()));
+      Truth right = evaluate(new TreePath(path, both.getRightOperand()));
+      return and ? min(left, right) : max(left, right);
+    }
+    return mentionsCancel(path) ? Truth.HIDDEN : Truth.EITHER;
+  }
+
+  private boolean passesCancelOn(TreePath path) {
+    Tree tree = path.getLeaf();
+    if (tree instanceof ThrowTree exit) {
+      return mayBeCancel(Syntax.inner(new TreePath(path, exit.getExpression())));
+    }
+    if (tree instanceof AssignmentTree assignment) {
+      return isCancel(new TreePath(path, assignment.getExpression()))
+          && isThrownLater(new TreePath(path, assignment.getVariable()));
+    }
+    Method method = tree instanceof MethodInvocationTree ? program.method(path) : null;
+    if (method == null) {
+      return false;
+    }
+    if (Library.is(method, "cancel")) {
+      return Library.is(program.method(Syntax.receiver(path)), "currentTask");
+    }
+    List<? extends Tree> arguments = Syntax.arguments(path);
+    for (int i = 0; i < arguments.size(); i++) {
+      if (isCancel(new TreePath(path, arguments.get(i))) && throwsArgument(method, i)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean mayBeCancel(TreePath thrown) {
+    if (Names.of(program.type(thrown)).equals(Library.CANCELLED_ERROR)) {
+      return true;
+    }
+    Method method = program.method(thrown);
+    return !(thrown.getLeaf() instanceof NewClassTree)
+        && (method == null || !neverThrowsCancel(method))
+        && mentionsCancel(thrown);
+  }
+
+  private boolean throwsArgument(Method method, int index) {
+    Body helper = outline.methods.get(method.element());
+    List<? extends VariableElement> parameters = method.element().getParameters();
+    if (helper != null && index < parameters.size() && helpersEntered.add(helper)) {
+      aliases.add(parameters.get(index));
+      MethodTree declaration = (MethodTree) helper.path.getLeaf();
+      boolean certain = isCertainIn(new TreePath(helper.path, declaration.getBody()));
+      helpersEntered.remove(helper);
+      return certain;
+    }
+    return soundsLikeThrow(method);
+  }
+
+  private static boolean soundsLikeThrow(Method method) {
+    String name = method.name().toLowerCase(Locale.ROOT);
+    return (name.replace("throwable", "").contains("throw") || name.contains("propagate"))
+        && !neverThrowsCancel(method);
+  }
+
+  /** To Reactor and RxJava a cancel is not fatal, and Reactor's {@code propagate} wraps it. */
+  private static boolean neverThrowsCancel(Method method) {
+    return method.owner().equals("reactor.core.Exceptions")
+        || (Reactive.declares(method) && method.name().equals("throwIfFatal"));
+  }
+
+  /** Matches a cancel that is kept in a variable until some clean-up is over. */
+  private boolean isThrownLater(TreePath variable) {
+    Element kept = program.element(variable);
+    Rethrow later = kept == null ? null : new Rethrow(program, outline, kept);
+    return later != null
+        && Syntax.find(outline.bodyAt(variable).path, ThrowTree.class::isInstance).stream()
+            .anyMatch(later::mentionsCancel);
+  }
+
+  private boolean isCancel(TreePath expression) {
+    TreePath path = Syntax.inner(expression);
+    return path.getLeaf() instanceof IdentifierTree && aliases.contains(program.element(path));
+  }
+
+  private boolean mentionsCancel(TreePath tree) {
+    return Syntax.find(tree, IdentifierTree.class::isInstance).stream().anyMatch(this::isCancel);
+  }
+
+  private void addBinding(TreePath pattern) {
+    TreePath variable =
+        new TreePath(pattern, ((BindingPatternTree) pattern.getLeaf()).getVariable());
+    if (SwallowedCancel.CANCEL_TYPES.contains(Names.of(program.type(variable)))) {
+      addAlias(variable);
+    }
+  }
+
+  private void addAlias(TreePath variable) {
+    Element alias = program.element(variable);
+    if (alias != null) {
+      aliases.add(alias);
+    }
+  }
+
+  private static <E extends Enum<E>> E min(E first, E second) {
+    return first.compareTo(second) <= 0 ? first : second;
+  }
+
+  private static <E extends Enum<E>> E max(E first, E second) {
+    return first.compareTo(second) >= 0 ? first : second;
+  }
+}

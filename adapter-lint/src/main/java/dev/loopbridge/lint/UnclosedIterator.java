@@ -1,0 +1,141 @@
+package dev.loopbridge.lint;
+
+import com.sun.source.tree.BreakTree;
+import com.sun.source.tree.CatchTree;
+import com.sun.source.tree.ContinueTree;
+import com.sun.source.tree.EnhancedForLoopTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.ReturnTree;
+import com.sun.source.tree.SwitchExpressionTree;
+import com.sun.source.tree.SwitchTree;
+import com.sun.source.tree.ThrowTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
+import com.sun.source.tree.VariableTree;
+import com.sun.source.util.TreePath;
+import java.util.List;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Name;
+import javax.lang.model.type.TypeMirror;
+import org.jspecify.annotations.Nullable;
+
+/** Rule 6: a loop that leaves its iterator open, in a task that does not end there. */
+final class UnclosedIterator implements Rule {
+  private static final Fault LEFT_OPEN = Fault.likely(
+      "The loop over %s can be left early while the task goes on, and its source then stays active"
+          + " until the task ends. Open the iterator in a try-with-resources statement.");
+
+  private final Program program;
+
+  UnclosedIterator(Program program) {
+    this.program = program;
+  }
+
+  @Override
+  public void check(Outline outline, Findings findings) {
+    for (Call call : outline.calls) {
+      TreePath loop = Library.opensIterator(call.method()) ? onlyReader(call) : null;
+      if (loop != null) {
+        Sequel sequel = new Sequel(program, outline);
+        for (TreePath jump : Syntax.find(loop, Syntax::isJump)) {
+          addIfExit(jump, loop, call.body(), sequel);
+        }
+        findings.reportIf(sequel.suspends, call.path(), LEFT_OPEN, call.method());
+      }
+    }
+  }
+
+  /** Returns the loop that reads the iterator, if nothing else can read or close it. */
+  private @Nullable TreePath onlyReader(Call opening) {
+    TreePath user = Syntax.outer(opening.path()).getParentPath();
+    if (user.getLeaf() instanceof EnhancedForLoopTree) {
+      return user;
+    }
+    Element variable = user.getLeaf() instanceof VariableTree ? program.element(user) : null;
+    if (variable == null || variable.getKind() != ElementKind.LOCAL_VARIABLE) {
+      return null;
+    }
+    List<TreePath> uses =
+        Syntax.find(user.getParentPath(), IdentifierTree.class::isInstance).stream()
+            .filter(name -> variable.equals(program.element(name)))
+            .toList();
+    TreePath loop = uses.isEmpty() ? null : Syntax.enclosing(uses.get(0), Syntax::isLoop);
+    if (loop == null || !uses.stream().allMatch(use -> isReadIn(loop, use))) {
+      return null;
+    }
+    // A loop around the reader, but not around the variable, comes back for more.
+    TreePath around = Syntax.enclosing(loop.getParentPath(), Syntax::isLoop);
+    boolean ownsVariable = Syntax.parent(user).equals(loop.getLeaf());
+    return (ownsVariable || !Syntax.isInside(user, loop.getLeaf()))
+            && (around == null || Syntax.isInside(user, around.getLeaf()))
+        ? loop
+        : null;
+  }
+
+  private boolean isReadIn(TreePath loop, TreePath use) {
+    Method method = program.method(Syntax.callOn(use));
+    return Syntax.isInside(use, loop.getLeaf())
+        && (Syntax.parent(use).equals(loop.getLeaf()) || (method != null && Library.reads(method)));
+  }
+
+  private void addIfExit(TreePath jump, TreePath loop, Body body, Sequel sequel) {
+    Tree tree = jump.getLeaf();
+    TreePath function = Syntax.returnedFrom(jump);
+    if (function == null || !Syntax.isInside(loop, function.getLeaf())) {
+      return; // It belongs to a lambda in the loop.
+    }
+    TreePath target = tree instanceof ReturnTree ? function : target(jump, body);
+    if (target == null || !Syntax.isInside(loop, target.getLeaf())) {
+      return;
+    }
+    if (tree instanceof ContinueTree) {
+      if (!Syntax.parent(loop).equals(target.getLeaf())
+          && !loop.getLeaf().equals(target.getLeaf())) {
+        sequel.addFrom(target);
+      }
+    } else if (tree instanceof ThrowTree) {
+      for (CatchTree clause : ((TryTree) target.getLeaf()).getCatches()) {
+        sequel.addFrom(new TreePath(new TreePath(target, clause), clause.getBlock()));
+      }
+    } else {
+      sequel.addAfter(target);
+    }
+  }
+
+  /** Returns the statement that {@code jump} ends or repeats, or that catches what it throws. */
+  private @Nullable TreePath target(TreePath jump, Body body) {
+    Tree tree = jump.getLeaf();
+    if (tree instanceof ThrowTree exit) {
+      return catcher(jump, program.type(new TreePath(jump, exit.getExpression())), body);
+    } else if (tree instanceof BreakTree exit) {
+      return exit.getLabel() != null
+          ? labelled(jump, exit.getLabel())
+          : Syntax.enclosing(jump, outer -> Syntax.isLoop(outer) || outer instanceof SwitchTree);
+    } else if (tree instanceof ContinueTree exit) {
+      return exit.getLabel() != null ? labelled(jump, exit.getLabel()) : null;
+    }
+    return Syntax.enclosing(jump, SwitchExpressionTree.class::isInstance);
+  }
+
+  private static @Nullable TreePath labelled(TreePath jump, Name label) {
+    return Syntax.enclosing(
+        jump,
+        tree -> tree instanceof LabeledStatementTree named && named.getLabel().equals(label));
+  }
+
+  private @Nullable TreePath catcher(TreePath jump, @Nullable TypeMirror thrown, Body body) {
+    for (TreePath step : body.outwardFrom(jump)) {
+      if (Syntax.parent(step) instanceof TryTree attempt
+          && attempt.getBlock().equals(step.getLeaf())) {
+        for (CatchTree clause : attempt.getCatches()) {
+          if (program.isA(thrown, program.caughtBy(new TreePath(step.getParentPath(), clause)))) {
+            return step.getParentPath();
+          }
+        }
+      }
+    }
+    return null;
+  }
+}

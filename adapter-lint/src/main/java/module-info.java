@@ -1,0 +1,9 @@
+/** A javac plugin that finds forgotten and misplaced awaits. */
+module dev.loopbridge.lint {
+  requires static org.jspecify;
+  requires java.compiler;
+  requires jdk.compiler;
+
+  provides com.sun.source.util.Plugin with
+      dev.loopbridge.lint.LintPlugin;
+}

@@ -1,0 +1,144 @@
+package dev.loopbridge.lint;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loopbridge.lint.Javac.Result;
+import dev.loopbridge.lint.Javac.Source;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import javax.annotation.processing.AbstractProcessor;
+import javax.annotation.processing.RoundEnvironment;
+import javax.annotation.processing.SupportedAnnotationTypes;
+import javax.lang.model.SourceVersion;
+import javax.lang.model.element.TypeElement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** How the plugin starts, and what its findings do to a build. */
+class PluginTest {
+  private static final Source CERTAIN = new Source("A.java", """
+      class A {
+        Object dropped = dev.loopbridge.reactor.ReactorBridge.mono(() -> {
+          reactor.core.publisher.Mono.empty();
+        });
+      }
+      """);
+  private static final Source LIKELY = new Source("A.java", """
+      class A {
+        synchronized void pause() {
+          dev.loopbridge.Async.sleep(java.time.Duration.ZERO);
+        }
+      }
+      """);
+
+  @TempDir
+  Path output;
+
+  @Test
+  void certainFaultFailsTheBuildAndLeavesNoClassFile() {
+    Result result = new Javac(output).compile(CERTAIN);
+
+    assertThat(result.places()).containsExactly("A.java:3 ERROR");
+    assertThat(result.succeeded()).isFalse();
+    assertThat(output).isEmptyDirectory();
+  }
+
+  @Test
+  void likelyFaultOnlyWarns() {
+    Result result = new Javac(output).compile(LIKELY);
+
+    assertThat(result.places()).containsExactly("A.java:3 WARNING");
+    assertThat(result.succeeded()).isTrue();
+  }
+
+  @Test
+  void likelyFaultFailsTheBuildUnderWerror() {
+    assertThat(new Javac(output).with("-Werror").compile(LIKELY).succeeded()).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-proc:none", "-Xplugin:loopbridge", "--release=17", "-Xlint:all"})
+  void runsOnceWhateverTheOptions(String option) {
+    assertThat(new Javac(output).with(option).compile(CERTAIN).places())
+        .containsExactly("A.java:3 ERROR");
+  }
+
+  @Test
+  void runsFromTheProcessorModulePath() throws URISyntaxException {
+    Path plugin = Path.of(
+        LintPlugin.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Javac javac = new Javac(output).with("--processor-module-path", plugin.toString());
+
+    assertThat(javac.compile(CERTAIN).places()).containsExactly("A.java:3 ERROR");
+  }
+
+  @Test
+  void checksWhatAnAnnotationProcessorGenerates() {
+    Javac javac = new Javac(output).with(task -> task.setProcessors(List.of(new Generator())));
+
+    Result result = javac.compile(new Source("B.java", """
+        class B {
+          void feed(A generated, reactor.core.publisher.Flux<String> ids) {
+            ids.subscribe(id -> generated.pause());
+          }
+        }
+        """));
+
+    assertThat(result.places()).containsExactlyInAnyOrder("A.java:3 WARNING", "B.java:3 ERROR");
+  }
+
+  @Test
+  void doesNotLookAtABuildThatLacksTheLibrary(@TempDir Path empty) {
+    Javac javac = withBrokenRule().with("--class-path", empty.toString());
+
+    assertThat(javac.compile(new Source("A.java", "class A {}")).messages()).isEmpty();
+  }
+
+  @Test
+  void itsOwnFailureIsANoteThatFailsNoBuild() {
+    Result result = withBrokenRule().with("-Werror").compile(new Source("A.java", "class A {}"));
+
+    assertThat(result.places()).containsExactly("A.java:1 NOTE");
+    assertThat(result.messages().get(0).text()).contains("not fully checked", "broken rule");
+    assertThat(result.succeeded()).isTrue();
+    assertThat(output.resolve("A.class")).exists();
+  }
+
+  private Javac withBrokenRule() {
+    Rule broken = (outline, findings) -> {
+      throw new IllegalStateException("broken rule");
+    };
+    return new Javac(output)
+        .with(task -> task.addTaskListener(new Compilation(task, program -> List.of(broken))));
+  }
+
+  @SupportedAnnotationTypes("*")
+  private static final class Generator extends AbstractProcessor {
+    private boolean done;
+
+    @Override
+    public SourceVersion getSupportedSourceVersion() {
+      return SourceVersion.latestSupported();
+    }
+
+    @Override
+    public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
+      if (!done) {
+        done = true;
+        try (Writer file = processingEnv.getFiler().createSourceFile("A").openWriter()) {
+          file.write(LIKELY.text);
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+      }
+      return false;
+    }
+  }
+}

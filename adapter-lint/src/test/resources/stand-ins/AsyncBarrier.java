@@ -1,0 +1,5 @@
+package dev.loopbridge.sync;
+
+public abstract class AsyncBarrier {
+  public abstract int await();
+}

@@ -1,0 +1,3 @@
+package dev.loopbridge.spring;
+
+public @interface Suspending {}
