@@ -129,4 +129,10 @@ class Blocking extends Shop {
   private interface Account {
     void block();
   }
+
+  void lambdaThatIsOnlyStored(List<Supplier<String>> jobs, Map<String, Runnable> named) {
+    sleep(SECOND);
+    jobs.add(() -> repo.find("a").block());
+    named.put("a", () -> rx.save("a").blockingAwait());
+  }
 }

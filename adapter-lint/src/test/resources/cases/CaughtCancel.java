@@ -313,4 +313,42 @@ class CaughtCancel extends Shop {
       log(e);
     }
   }
+
+  void wrappedInAVariable() {
+    try {
+      sleep(SECOND);
+    } catch (Throwable t) { // warning: does not always throw
+      RuntimeException wrapper = new IllegalStateException(t);
+      throw wrapper;
+    }
+  }
+
+  void pickedOutByAFlag() {
+    try {
+      sleep(SECOND);
+    } catch (Throwable t) {
+      boolean cancelled = t instanceof CancelledError;
+      if (cancelled) {
+        throw t;
+      }
+    }
+  }
+
+  void unwrappedAndThrown() throws Throwable {
+    try {
+      sleep(SECOND);
+    } catch (Throwable t) {
+      Throwable cause = t.getCause() == null ? t : t.getCause();
+      throw cause;
+    }
+  }
+
+  void unionIsThrownAgain() {
+    try {
+      sleep(SECOND);
+    } catch (RuntimeException | Error e) {
+      log(e);
+      throw e;
+    }
+  }
 }

@@ -89,4 +89,24 @@ class Handlers extends Shop {
       repo.save("a");
     }
   }
+
+  private interface Generated {
+    @PostMapping
+    void post();
+  }
+
+  @Suspending
+  class HandlerMappedByItsInterface implements Generated {
+    @Override
+    public void post() {
+      repo.save("a"); // error: save()
+    }
+  }
+
+  class UnmarkedClassWithAMappedInterface implements Generated {
+    @Override
+    public void post() {
+      repo.save("a").block();
+    }
+  }
 }

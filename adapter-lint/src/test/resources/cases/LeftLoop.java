@@ -241,4 +241,36 @@ class LeftLoop extends Shop {
     }
     sleep(SECOND);
   }
+
+  Mono<Void> failedAwaitThatTheTaskCatches() {
+    return mono(() -> {
+      try {
+        for (String id : iterate(ids)) { // warning: left early
+          await(repo.save(id));
+        }
+      } catch (Exception e) {
+        await(repo.save("failed"));
+      }
+    });
+  }
+
+  void failedAwaitThatTheLoopCatches() {
+    for (String id : iterate(ids)) {
+      try {
+        await(repo.save(id));
+      } catch (Exception e) {
+        sleep(SECOND);
+      }
+    }
+  }
+
+  void failureOfTheSourceItself() {
+    try {
+      for (String id : iterate(await(repo.open("a")))) {
+        log(id);
+      }
+    } catch (Exception e) {
+      sleep(SECOND);
+    }
+  }
 }

@@ -178,4 +178,8 @@ class Misplaced extends Shop {
     action.run();
     action.run();
   }
+
+  Flux<Runnable> lambdaThatIsAnItem() {
+    return Flux.<Runnable>just(() -> sleep(SECOND), () -> sleep(SECOND));
+  }
 }

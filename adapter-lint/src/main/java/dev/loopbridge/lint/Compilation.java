@@ -10,7 +10,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import javax.lang.model.element.ModuleElement;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
 /** Checks each top-level class of one run of javac, once it is typed and before it is rewritten. */
@@ -20,7 +22,7 @@ final class Compilation implements TaskListener {
   private final SourceFiles sources = new SourceFiles();
   private final Set<TypeElement> seen = new HashSet<>();
 
-  // Set at the first class, unless the library is absent: then there is nothing to find.
+  // Set at the first class that can see the library. Without it, there is nothing to find.
   private @Nullable Checker checker;
 
   Compilation(JavacTask task, Function<Program, List<Rule>> rules) {
@@ -33,8 +35,7 @@ final class Compilation implements TaskListener {
     if (event.getKind() == TaskEvent.Kind.ENTER) {
       sources.add(event.getCompilationUnit());
     } else if (event.getKind() == TaskEvent.Kind.ANALYZE) {
-      if (seen.isEmpty()
-          && !task.getElements().getAllTypeElements(Library.ASYNC).isEmpty()) {
+      if (checker == null && canSeeLibrary(event.getTypeElement())) {
         Program program = new Program(task, sources);
         checker = new Checker(program, rules.apply(program), new Findings(program));
       }
@@ -43,6 +44,12 @@ final class Compilation implements TaskListener {
         checker.check(event.getCompilationUnit(), event.getTypeElement());
       }
     }
+  }
+
+  private boolean canSeeLibrary(TypeElement type) {
+    Elements elements = task.getElements();
+    ModuleElement module = elements.getModuleOf(type); // Null before Java 9.
+    return module != null && elements.getTypeElement(module, Library.ASYNC) != null;
   }
 
   private record Checker(Program program, List<Rule> rules, Findings findings) {

@@ -19,6 +19,7 @@ final class DroppedPublisher implements Rule {
       "This lambda only builds the %2$s that %1$s returns, so the work does not run inside %4$s."
           + " %3$s");
 
+  private static final Set<String> FUNCTIONAL = Set.of("java.lang.FunctionalInterface");
   private static final Set<String> FUNCTION_METHODS = Set.of("apply", "call", "get");
 
   private final Program program;
@@ -46,7 +47,7 @@ final class DroppedPublisher implements Rule {
     boolean callsFunction = FUNCTION_METHODS.contains(method.name())
         && method.element().getReturnType().getKind() == TypeKind.TYPEVAR
         && method.element().getModifiers().contains(Modifier.ABSTRACT)
-        && method.ownerType().getAnnotation(FunctionalInterface.class) != null;
+        && Annotations.find(method.ownerType(), FUNCTIONAL) != null;
     String type = callsFunction ? Names.of(program.type(call.path())) : method.returns();
     return Reactive.isPublisher(type) ? type : null;
   }

@@ -85,7 +85,7 @@ enum Fate {
       return ASSERTIONS.stream().anyMatch(implemented.owner()::startsWith) ? KEPT : DROPPED;
     }
     TreePath call = Syntax.callTaking(function);
-    Method taker = program.method(call);
+    Method taker = program.takerOf(function);
     if (call == null || taker == null) {
       return KEPT;
     }

@@ -25,11 +25,6 @@ final class Library {
   private static final Set<String> FACADES = Set.of(ASYNC, REACTOR, RXJAVA);
   private static final Set<String> SUSPENDING_MARK = Set.of("dev.loopbridge.spring.Suspending");
 
-  /** What makes a method of a {@code @Suspending} class one that Spring calls in a coroutine. */
-  private static final Set<String> HANDLER_MARKS = Set.of(
-      "org.springframework.web.bind.annotation.RequestMapping",
-      "org.springframework.scheduling.annotation.Scheduled");
-
   // spotless:off
   private static final Set<String> SUSPENDING_FUNCTIONS = Set.of(
       "await", "awaitCompletion", "awaitFirst", "awaitLast", "awaitList", "awaitOptional",
@@ -90,15 +85,8 @@ final class Library {
     return SUSPENDING_METHODS.getOrDefault(owner, Set.of()).contains(name);
   }
 
-  static boolean isMarkedSuspending(Element method) {
-    return Annotations.find(method, SUSPENDING_MARK) != null;
-  }
-
-  /** Returns whether {@code method} is a handler of a {@code @Suspending} class. */
-  static boolean isHandler(Method method) {
-    return isMarkedSuspending(method.ownerType())
-        && Annotations.findComposed(method.element(), HANDLER_MARKS) != null
-        && !Reactive.isPublisher(method.returns());
+  static boolean isMarkedSuspending(Element element) {
+    return Annotations.find(element, SUSPENDING_MARK) != null;
   }
 
   /** Returns whether {@code method} suspends when it is called on one of the {@link #SEQUENCES}. */

@@ -37,8 +37,9 @@ record Method(
   /** Returns the method as a message names it. */
   @Override
   public String toString() {
-    return element.getKind() == ElementKind.CONSTRUCTOR
-        ? "new " + ownerType().getSimpleName() + "()"
-        : name + "()";
+    if (element.getKind() != ElementKind.CONSTRUCTOR) {
+      return name + "()";
+    }
+    return owner.isEmpty() ? "This constructor" : "new " + ownerType().getSimpleName() + "()";
   }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +37,10 @@ final class MissingRollback implements Rule {
 
   @Override
   public void check(Outline outline, Findings findings) {
-    for (Method method : methodsReturningBuilders(outline)) {
+    for (ExecutableElement element : methodsReturningBuilders(outline)) {
+      Method method = program.method(element);
       AnnotationMirror transaction = transactionOf(method);
-      Body body = outline.methods.get(method.element());
+      Body body = outline.methods.get(element);
       if (body != null && transaction != null && commitsOnCheckedException(transaction)) {
         boolean jakarta = Names.of(transaction.getAnnotationType()).equals(JAKARTA);
         findings.reportIf(
@@ -48,8 +50,8 @@ final class MissingRollback implements Rule {
   }
 
   /** Includes those that return one behind operators, or by way of another method of the class. */
-  private Set<Method> methodsReturningBuilders(Outline outline) {
-    Set<Method> found = new HashSet<>();
+  private Set<ExecutableElement> methodsReturningBuilders(Outline outline) {
+    Set<ExecutableElement> found = new HashSet<>();
     for (Call call : outline.calls) {
       if (Library.isBuilder(call.method())) {
         addMethodReturning(call.path(), outline, found);
@@ -58,14 +60,14 @@ final class MissingRollback implements Rule {
     return found;
   }
 
-  private void addMethodReturning(TreePath value, Outline outline, Set<Method> found) {
+  private void addMethodReturning(TreePath value, Outline outline, Set<ExecutableElement> found) {
     TreePath declaration = Syntax.enclosing(value, MethodTree.class::isInstance);
     Method method = program.method(declaration);
     if (declaration != null
         && method != null
         && Reactive.isPublisher(method.returns())
         && isReturned(value, declaration)
-        && found.add(method)) {
+        && found.add(method.element())) {
       for (Call call : outline.calls) {
         if (call.method().element().equals(method.element())) {
           addMethodReturning(call.path(), outline, found);

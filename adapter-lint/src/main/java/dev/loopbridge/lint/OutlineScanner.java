@@ -47,7 +47,8 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     }
     Method taker = takerOfAnonymousClass(method);
     Place given = Place.givenTo(program, taker);
-    Place place = given.forbidsSuspending() ? given : placeOf(method);
+    Place declared = program.entryPoints.include(method) ? Place.COROUTINE : Place.UNKNOWN;
+    Place place = given.forbidsSuspending() ? given : declared;
     Behaviour behaviour = method.behaviour() == null ? Behaviour.unknown() : method.behaviour();
     Body body = open(place, behaviour, taker, around);
     outline.methods.put(method.element(), body);
@@ -58,14 +59,8 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     TreePath creation = getCurrentPath().getParentPath().getParentPath();
     return creation.getLeaf() instanceof NewClassTree
             && method.element().getModifiers().contains(Modifier.PUBLIC)
-        ? program.method(Syntax.callTaking(creation))
+        ? program.takerOf(creation)
         : null;
-  }
-
-  private Place placeOf(Method method) {
-    return Library.isHandler(method) || program.isDeclaredSuspending(method)
-        ? Place.COROUTINE
-        : Place.UNKNOWN;
   }
 
   @Override
@@ -108,7 +103,7 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
   }
 
   private Body openFunction(Body around) {
-    Method taker = program.method(Syntax.callTaking(getCurrentPath()));
+    Method taker = program.takerOf(getCurrentPath());
     Place place = Place.of(program, getCurrentPath(), taker);
     if (place == Place.INLINE) {
       return around;

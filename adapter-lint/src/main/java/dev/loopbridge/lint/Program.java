@@ -17,6 +17,9 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
@@ -27,12 +30,12 @@ import org.jspecify.annotations.Nullable;
 /** Says what a tree means. In code that does not compile, any answer may be null. */
 final class Program {
   final Trees trees;
+  final EntryPoints entryPoints = new EntryPoints(this);
   private final Types types;
   private final Elements elements;
   private final SourceFiles sources;
   private final Map<Element, Method> methods = new HashMap<>();
   private final Map<Element, Set<TypeElement>> supertypes = new HashMap<>();
-  private final Map<Element, List<ExecutableElement>> contracts = new HashMap<>();
 
   Program(JavacTask task, SourceFiles sources) {
     this.trees = Trees.instance(task);
@@ -122,10 +125,9 @@ final class Program {
   /** Returns {@code method}, and then the methods that it overrides. */
   List<ExecutableElement> withOverridden(Method method) {
     List<ExecutableElement> all = new ArrayList<>(List.of(method.element()));
-    TypeElement owner = method.ownerType();
-    for (TypeElement type : withSupertypes(owner)) {
+    for (TypeElement type : withSupertypes(method.ownerType())) {
       for (ExecutableElement other : ElementFilter.methodsIn(type.getEnclosedElements())) {
-        if (elements.overrides(method.element(), other, owner)) {
+        if (overrides(method, other)) {
           all.add(other);
         }
       }
@@ -133,35 +135,26 @@ final class Program {
     return all;
   }
 
-  /** Returns whether {@code method} is, or overrides, one that suspends by contract. */
-  boolean isDeclaredSuspending(Method method) {
-    TypeElement owner = method.ownerType();
-    for (ExecutableElement contract : suspendingContracts(owner)) {
-      if (contract.equals(method.element())
-          || elements.overrides(method.element(), contract, owner)) {
-        return true;
-      }
-    }
-    return false;
+  boolean overrides(Method method, ExecutableElement other) {
+    return elements.overrides(method.element(), other, method.ownerType());
   }
 
-  private List<ExecutableElement> suspendingContracts(TypeElement type) {
-    List<ExecutableElement> all = contracts.get(type);
-    if (all == null) {
-      all = new ArrayList<>();
-      contracts.put(type, all);
-      for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
-        if (method(method).isDeclaredSuspending()) {
-          all.add(method);
-        }
-      }
-      for (TypeElement supertype : withSupertypes(type)) {
-        if (!supertype.equals(type)) {
-          all.addAll(suspendingContracts(supertype));
-        }
-      }
+  /**
+   * Returns the method that {@code function} is passed to in order to be called. One that takes
+   * any object, as {@code List.add} and {@code Mono.just} do, only keeps it.
+   */
+  @Nullable
+  Method takerOf(TreePath function) {
+    TreePath call = Syntax.callTaking(function);
+    Method taker = method(call);
+    if (call == null || taker == null || taker.element().getParameters().isEmpty()) {
+      return null;
     }
-    return all;
+    List<? extends VariableElement> parameters = taker.element().getParameters();
+    int index = Syntax.arguments(call).indexOf(Syntax.outer(function).getLeaf());
+    TypeMirror type = parameters.get(Math.min(index, parameters.size() - 1)).asType();
+    TypeMirror item = type instanceof ArrayType array ? array.getComponentType() : type;
+    return item.getKind() == TypeKind.TYPEVAR ? null : taker;
   }
 
   /** Returns the method that the lambda or method reference at {@code function} implements. */

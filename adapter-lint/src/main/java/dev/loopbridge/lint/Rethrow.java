@@ -50,8 +50,9 @@ final class Rethrow {
   private final Program program;
   private final Outline outline;
 
-  // Both grow during the walk.
+  // These change during the walk. A derived variable was computed from the cancel.
   private final Set<Element> aliases = new HashSet<>();
+  private final Set<Element> derived = new HashSet<>();
   private final Set<Body> helpersEntered = new HashSet<>();
 
   Rethrow(Program program, Outline outline, Element caught) {
@@ -77,8 +78,9 @@ final class Rethrow {
     } else if (tree instanceof IfTree choice) {
       return choose(path, choice);
     } else if (tree instanceof VariableTree variable && variable.getInitializer() != null) {
-      if (isCancel(new TreePath(path, variable.getInitializer()))) {
-        addAlias(path);
+      TreePath value = new TreePath(path, variable.getInitializer());
+      if (mentionsCancel(value)) {
+        add(path, isCancel(value) ? aliases : derived);
       }
     }
     Syntax.find(path, BindingPatternTree.class::isInstance).forEach(this::addBinding);
@@ -154,8 +156,12 @@ final class Rethrow {
   }
 
   private boolean mayBeCancel(TreePath thrown) {
-    if (Names.of(program.type(thrown)).equals(Library.CANCELLED_ERROR)) {
+    String type = Names.of(program.type(thrown));
+    if (type.equals(Library.CANCELLED_ERROR) || isCancel(thrown)) {
       return true;
+    }
+    if (thrown.getLeaf() instanceof IdentifierTree) {
+      return SwallowedCancel.CANCEL_TYPES.contains(type) && mentionsCancel(thrown);
     }
     Method method = program.method(thrown);
     return !(thrown.getLeaf() instanceof NewClassTree)
@@ -203,21 +209,23 @@ final class Rethrow {
   }
 
   private boolean mentionsCancel(TreePath tree) {
-    return Syntax.find(tree, IdentifierTree.class::isInstance).stream().anyMatch(this::isCancel);
+    return Syntax.find(tree, IdentifierTree.class::isInstance).stream()
+        .map(program::element)
+        .anyMatch(name -> aliases.contains(name) || derived.contains(name));
   }
 
   private void addBinding(TreePath pattern) {
     TreePath variable =
         new TreePath(pattern, ((BindingPatternTree) pattern.getLeaf()).getVariable());
     if (SwallowedCancel.CANCEL_TYPES.contains(Names.of(program.type(variable)))) {
-      addAlias(variable);
+      add(variable, aliases);
     }
   }
 
-  private void addAlias(TreePath variable) {
-    Element alias = program.element(variable);
-    if (alias != null) {
-      aliases.add(alias);
+  private void add(TreePath variable, Set<Element> variables) {
+    Element element = program.element(variable);
+    if (element != null) {
+      variables.add(element);
     }
   }
 

@@ -6,6 +6,7 @@ import com.sun.source.tree.ContinueTree;
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.LabeledStatementTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.SwitchTree;
@@ -39,8 +40,11 @@ final class UnclosedIterator implements Rule {
       TreePath loop = Library.opensIterator(call.method()) ? onlyReader(call) : null;
       if (loop != null) {
         Sequel sequel = new Sequel(program, outline);
-        for (TreePath jump : Syntax.find(loop, Syntax::isJump)) {
-          addIfExit(jump, loop, call.body(), sequel);
+        for (TreePath part : Syntax.find(loop, UnclosedIterator::mayLeave)) {
+          if (outline.bodyAt(part).equals(call.body())
+              && !Syntax.isInside(part, call.path().getLeaf())) {
+            addExit(part, loop, call.body(), sequel);
+          }
         }
         findings.reportIf(sequel.suspends, call.path(), LEFT_OPEN, call.method());
       }
@@ -80,35 +84,54 @@ final class UnclosedIterator implements Rule {
         && (Syntax.parent(use).equals(loop.getLeaf()) || (method != null && Library.reads(method)));
   }
 
-  private void addIfExit(TreePath jump, TreePath loop, Body body, Sequel sequel) {
-    Tree tree = jump.getLeaf();
-    TreePath function = Syntax.returnedFrom(jump);
-    if (function == null || !Syntax.isInside(loop, function.getLeaf())) {
-      return; // It belongs to a lambda in the loop.
-    }
-    TreePath target = tree instanceof ReturnTree ? function : target(jump, body);
-    if (target == null || !Syntax.isInside(loop, target.getLeaf())) {
-      return;
-    }
-    if (tree instanceof ContinueTree) {
-      if (!Syntax.parent(loop).equals(target.getLeaf())
-          && !loop.getLeaf().equals(target.getLeaf())) {
-        sequel.addFrom(target);
-      }
-    } else if (tree instanceof ThrowTree) {
-      for (CatchTree clause : ((TryTree) target.getLeaf()).getCatches()) {
-        sequel.addFrom(new TreePath(new TreePath(target, clause), clause.getBlock()));
-      }
+  private static boolean mayLeave(Tree tree) {
+    return Syntax.isJump(tree) || tree instanceof MethodInvocationTree;
+  }
+
+  /** Adds to {@code sequel} the code that runs next, if {@code part} leaves the loop. */
+  private void addExit(TreePath part, TreePath loop, Body body, Sequel sequel) {
+    if (part.getLeaf() instanceof ThrowTree || part.getLeaf() instanceof MethodInvocationTree) {
+      addExceptions(part, loop, body, sequel);
     } else {
-      sequel.addAfter(target);
+      addJump(part, loop, sequel);
     }
   }
 
-  /** Returns the statement that {@code jump} ends or repeats, or that catches what it throws. */
-  private @Nullable TreePath target(TreePath jump, Body body) {
+  private void addJump(TreePath jump, TreePath loop, Sequel sequel) {
+    TreePath target = target(jump);
+    if (target == null || !Syntax.isInside(loop, target.getLeaf())) {
+      return;
+    }
+    if (!(jump.getLeaf() instanceof ContinueTree)) {
+      sequel.addAfter(target);
+    } else if (!Syntax.parent(loop).equals(target.getLeaf())) {
+      sequel.addFrom(target);
+    }
+  }
+
+  private void addExceptions(TreePath source, TreePath loop, Body body, Sequel sequel) {
+    for (TypeMirror thrown : thrownBy(source)) {
+      TreePath clause = catcher(source, thrown, body);
+      if (clause != null && !Syntax.isInside(clause, loop.getLeaf())) {
+        sequel.addFrom(new TreePath(clause, ((CatchTree) clause.getLeaf()).getBlock()));
+      }
+    }
+  }
+
+  private List<? extends TypeMirror> thrownBy(TreePath source) {
+    if (source.getLeaf() instanceof ThrowTree exit) {
+      TypeMirror thrown = program.type(new TreePath(source, exit.getExpression()));
+      return thrown == null ? List.of() : List.of(thrown);
+    }
+    Method method = program.method(source);
+    return method == null ? List.of() : method.element().getThrownTypes();
+  }
+
+  /** Returns the function or statement that {@code jump} ends, or the label that it repeats. */
+  private static @Nullable TreePath target(TreePath jump) {
     Tree tree = jump.getLeaf();
-    if (tree instanceof ThrowTree exit) {
-      return catcher(jump, program.type(new TreePath(jump, exit.getExpression())), body);
+    if (tree instanceof ReturnTree) {
+      return Syntax.returnedFrom(jump);
     } else if (tree instanceof BreakTree exit) {
       return exit.getLabel() != null
           ? labelled(jump, exit.getLabel())
@@ -125,13 +148,14 @@ final class UnclosedIterator implements Rule {
         tree -> tree instanceof LabeledStatementTree named && named.getLabel().equals(label));
   }
 
-  private @Nullable TreePath catcher(TreePath jump, @Nullable TypeMirror thrown, Body body) {
-    for (TreePath step : body.outwardFrom(jump)) {
+  private @Nullable TreePath catcher(TreePath source, TypeMirror thrown, Body body) {
+    for (TreePath step : body.outwardFrom(source)) {
       if (Syntax.parent(step) instanceof TryTree attempt
           && attempt.getBlock().equals(step.getLeaf())) {
         for (CatchTree clause : attempt.getCatches()) {
-          if (program.isA(thrown, program.caughtBy(new TreePath(step.getParentPath(), clause)))) {
-            return step.getParentPath();
+          TreePath path = new TreePath(step.getParentPath(), clause);
+          if (program.isA(thrown, program.caughtBy(path))) {
+            return path;
           }
         }
       }
