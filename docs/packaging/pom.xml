@@ -23,6 +23,10 @@
       <groupId>dev.loopbridge</groupId>
       <artifactId>adapter-rxjava</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-lint</artifactId>
+    </dependency>
 
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -52,6 +56,13 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- It is here for the projects in src/it, and is no layer of the library. -->
+          <classpathDependencyExcludes>dev.loopbridge:adapter-lint</classpathDependencyExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
         <version>3.10.1</version>
         <configuration>
@@ -66,7 +77,9 @@
           </goals>
           <pomIncludes>
             <pomInclude>*-alone/pom.xml</pomInclude>
+            <pomInclude>forgotten-await/pom.xml</pomInclude>
           </pomIncludes>
+          <postBuildHookScript>verify</postBuildHookScript>
           <properties>
             <aether.offline.protocols>file</aether.offline.protocols>
           </properties>
