@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import javax.tools.Diagnostic;
-import javax.tools.DiagnosticCollector;
+import javax.tools.DiagnosticListener;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
@@ -86,13 +86,13 @@ final class Javac {
   }
 
   Result compile(List<Source> sources) {
-    DiagnosticCollector<JavaFileObject> found = new DiagnosticCollector<>();
+    List<Message> messages = new ArrayList<>();
+    DiagnosticListener<JavaFileObject> found = diagnostic -> messages.add(message(diagnostic));
     try (var files = COMPILER.getStandardFileManager(found, Locale.ROOT, UTF_8)) {
       JavacTask task = (JavacTask) COMPILER.getTask(null, files, found, options, null, sources);
       setUp.accept(task);
       boolean succeeded = task.call();
-      return new Result(
-          succeeded, found.getDiagnostics().stream().map(Javac::message).toList());
+      return new Result(succeeded, messages);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -17,6 +17,7 @@ import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,6 +93,38 @@ class PluginTest {
         """));
 
     assertThat(result.places()).containsExactlyInAnyOrder("A.java:3 WARNING", "B.java:3 ERROR");
+  }
+
+  @Test
+  @EnabledForJreRange(minVersion = 25)
+  void readsTheSyntaxOfJava25() {
+    Result result = new Javac(output).compile(new Source("Script.java", """
+        import static dev.loopbridge.Async.*;
+        import module java.base;
+
+        record Job(reactor.core.publisher.Mono<String> work) {}
+
+        void main() {
+          Object job = null;
+          try {
+            sleep(Duration.ZERO);
+          } catch (Throwable t) {
+            switch (t) {
+              case Error error -> throw error;
+              case Throwable _ -> {}
+            }
+          }
+          switch (job) {
+            case Job(var work) when work != null -> work.retry();
+            case null, default -> {}
+          }
+          try {
+            sleep(Duration.ZERO);
+          } catch (Throwable _) {}
+        }
+        """));
+
+    assertThat(result.places()).containsExactly("Script.java:17 ERROR", "Script.java:22 WARNING");
   }
 
   @Test
