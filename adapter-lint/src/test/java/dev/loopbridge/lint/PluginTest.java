@@ -128,6 +128,16 @@ class PluginTest {
   }
 
   @Test
+  void passesOverFilesThatDeclareNoClass() {
+    Source packageInfo = new Source("package-info.java", "@Deprecated package empty;");
+    Source moduleInfo = new Source("module-info.java", "module empty {}");
+
+    assertThat(new Javac(output).compile(packageInfo, LIKELY).places())
+        .containsExactly("A.java:3 WARNING");
+    assertThat(new Javac(output).compile(moduleInfo, packageInfo).succeeded()).isTrue();
+  }
+
+  @Test
   void doesNotLookAtABuildThatLacksTheLibrary(@TempDir Path empty) {
     Javac javac = withBrokenRule().with("--class-path", empty.toString());
 
