@@ -135,4 +135,8 @@ class Blocking extends Shop {
     jobs.add(() -> repo.find("a").block());
     named.put("a", () -> rx.save("a").blockingAwait());
   }
+
+  void underToThreadWithAnExecutor(java.util.concurrent.Executor executor) throws Exception {
+    toThread(executor, () -> repo.find("a").block());
+  }
 }

@@ -192,4 +192,15 @@ class DroppedResult extends Shop {
     assertThrows(NullPointerException.class, () -> repo.save(null));
     assertThatThrownBy(() -> mono((Coroutine<String>) null));
   }
+
+  void resultOfAScopeThatIsIgnored() throws Exception {
+    uncancellable(() -> repo.save("a")); // error: save()
+    scope(() -> rx.save("a")); // error: save()
+    using(repo.find("a"), repo::save, repo::find); // error: save()
+  }
+
+  void releaseOfUsingIsSubscribedTo() throws Exception {
+    using(repo.find("a"), id -> await(repo.save(id)), repo::save);
+    using(rx.find("a"), id -> await(rx.find(id)), rx::save);
+  }
 }

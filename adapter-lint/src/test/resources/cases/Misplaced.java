@@ -182,4 +182,12 @@ class Misplaced extends Shop {
   Flux<Runnable> lambdaThatIsAnItem() {
     return Flux.<Runnable>just(() -> sleep(SECOND), () -> sleep(SECOND));
   }
+
+  void protectedBlockInAnOperator() {
+    rxIds.doFinally(() -> uncancellable(() -> sleep(SECOND))).subscribe(); // error: uncancellable()
+  }
+
+  void builderInTheReleaseOfUsing() throws Exception {
+    using(repo.find("a"), id -> id, id -> mono(() -> sleep(SECOND)));
+  }
 }

@@ -6,12 +6,6 @@ import java.util.concurrent.Callable;
 
 /** Hides the real class, to add the functions that it does not have yet. */
 public final class Async {
-  public static native <T> T uncancellable(Coroutine<T> body) throws Exception;
-
-  public static native void uncancellable(Coroutine.OfVoid body) throws Exception;
-
-  public static native <T> T scope(Coroutine<T> body) throws Exception;
-
   public static native <T> void forEachConcurrent(
       Iterable<T> items, int limit, AsyncConsumer<T> action) throws Exception;
 
@@ -30,14 +24,4 @@ public final class Async {
   public static native void toThread(Coroutine.OfVoid work) throws Exception;
 
   public static native <T> T toThread(Callable<T> work) throws Exception;
-
-  public static native void sleep(Duration duration);
-
-  public static native <T> T await(Awaitable<T> awaitable) throws Exception;
-
-  public static native <T> Future<T> shield(Awaitable<T> operand);
-
-  public static native <T> Task<T> createTask(Coroutine<T> body);
-
-  public static native <T> T withTimeout(Duration limit, Coroutine<T> body) throws Exception;
 }

@@ -7,16 +7,10 @@ import reactor.core.publisher.Mono;
 
 /** Hides the real class, to add the functions that it does not have yet. */
 public final class ReactorBridge {
-  public static native <R, T> T using(
-      Mono<R> acquire, AsyncFunction<R, T> use, Function<R, ? extends Publisher<?>> release)
-      throws Exception;
-
   public static native void runWithin(
       Function<Mono<Void>, Mono<Void>> operator, Coroutine.OfVoid body) throws Exception;
 
   public static native void awaitCompletion(Publisher<?> source) throws Exception;
 
   public static native <T> T await(Mono<T> source) throws Exception;
-
-  public static native <T> Mono<T> mono(Coroutine<T> body);
 }

@@ -10,13 +10,10 @@ import java.util.*;
 import java.util.function.*;
 import reactor.core.publisher.*;
 
-class ScopesAndStreams extends Shop {
+class LongRunning extends Shop {
   void blocksThatDropTheirResult() throws Exception {
-    uncancellable(() -> repo.save("a")); // error: save()
-    scope(() -> repo.save("a")); // error: save()
     withTimeoutOrEmpty(SECOND, () -> repo.save("a")); // error: save()
     withDeadline(SECOND, deadline -> repo.save("a")); // error: save()
-    using(repo.find("a"), repo::save, repo::find); // error: save()
   }
 
   void actionsThatDropTheirResult() throws Exception {
@@ -42,7 +39,6 @@ class ScopesAndStreams extends Shop {
 
   void callsThatSuspend(AsyncQueue<String> queue, AsyncIterator<String> items, AsyncBarrier gate) {
     rxIds.subscribe(id -> {
-      uncancellable(() -> id); // error: uncancellable()
       awaitCompletion(ids); // error: awaitCompletion()
       queue.poll(SECOND); // error: poll()
       items.nextBatch(8, SECOND); // error: nextBatch()
@@ -57,8 +53,9 @@ class ScopesAndStreams extends Shop {
     rxIds.subscribe(id -> queue.poll(), Shop::log, queue::close);
   }
 
-  void releaseOfUsingIsSubscribedTo() throws Exception {
-    using(repo.find("a"), id -> await(repo.save(id)), repo::save);
+  void timeoutsThatAwait() throws Exception {
+    withTimeoutOrEmpty(SECOND, () -> await(repo.save("a")));
+    withDeadline(SECOND, deadline -> await(rx.find("a")));
   }
 
   void operatorOfRunWithinIsSubscribedTo() throws Exception {
