@@ -7,6 +7,7 @@ import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.NewClassTree;
+import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
@@ -52,6 +53,9 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     Behaviour behaviour = method.behaviour() == null ? Behaviour.unknown() : method.behaviour();
     Body body = open(place, behaviour, taker, around);
     outline.methods.put(method.element(), body);
+    if (tree.getModifiers().getFlags().contains(Modifier.SYNCHRONIZED)) {
+      outline.withMonitor.add(body);
+    }
     return scan(tree.getBody(), body);
   }
 
@@ -99,7 +103,16 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
   @Override
   public @Nullable Void visitTry(TryTree tree, Body body) {
     outline.tries.add(getCurrentPath());
+    if (tree.getFinallyBlock() != null) {
+      outline.withFinally.add(body);
+    }
     return super.visitTry(tree, body);
+  }
+
+  @Override
+  public @Nullable Void visitSynchronized(SynchronizedTree tree, Body body) {
+    outline.withMonitor.add(body);
+    return super.visitSynchronized(tree, body);
   }
 
   private Body openFunction(Body around) {

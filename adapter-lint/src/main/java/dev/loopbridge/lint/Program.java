@@ -35,6 +35,7 @@ final class Program {
   private final Elements elements;
   private final SourceFiles sources;
   private final Map<Element, Method> methods = new HashMap<>();
+  private final Map<TypeElement, Method> functionMethods = new HashMap<>();
   private final Map<Element, Set<TypeElement>> supertypes = new HashMap<>();
 
   Program(JavacTask task, SourceFiles sources) {
@@ -160,9 +161,12 @@ final class Program {
   /** Returns the method that the lambda or method reference at {@code function} implements. */
   @Nullable
   Method implementedBy(TreePath function) {
-    if (!(Names.classOf(type(function)) instanceof TypeElement target)) {
-      return null;
-    }
+    return Names.classOf(type(function)) instanceof TypeElement target
+        ? functionMethods.computeIfAbsent(target, this::abstractMethodOf)
+        : null;
+  }
+
+  private @Nullable Method abstractMethodOf(TypeElement target) {
     for (TypeElement type : withSupertypes(target)) {
       for (ExecutableElement method : ElementFilter.methodsIn(type.getEnclosedElements())) {
         if (method.getModifiers().contains(Modifier.ABSTRACT)) {

@@ -40,7 +40,8 @@ final class SuspensionUnderLock implements Rule {
       }
     }
     for (Body body : outline.bodies.values()) {
-      if (!body.place.forbidsSuspending()) {
+      boolean mayHoldOne = outline.withMonitor.contains(body) || locks.containsKey(body);
+      if (mayHoldOne && !body.place.forbidsSuspending()) {
         check(body, locks.get(body), findings);
       }
     }

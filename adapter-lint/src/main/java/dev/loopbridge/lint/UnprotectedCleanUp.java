@@ -11,7 +11,7 @@ final class UnprotectedCleanUp implements Rule {
 
   @Override
   public void check(Outline outline, Findings findings) {
-    for (Body body : outline.bodies.values()) {
+    for (Body body : outline.withFinally) {
       for (Suspension call : body.suspensions) {
         if (body.canBeCancelled() && isInFinally(body, call.path())) {
           findings.reportIf(
