@@ -1,4 +1,3 @@
-// Needs the stand-ins.
 import static dev.loopbridge.Async.*;
 import static dev.loopbridge.reactor.ReactorBridge.*;
 import static dev.loopbridge.rxjava.RxBridge.*;

@@ -1,3 +1,0 @@
-package dev.loopbridge.spring;
-
-public @interface Suspending {}
