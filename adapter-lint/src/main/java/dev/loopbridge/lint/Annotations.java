@@ -23,8 +23,10 @@ final class Annotations {
   static @Nullable AnnotationMirror findComposed(Element element, Set<String> names) {
     AnnotationMirror found = find(element, names);
     for (AnnotationMirror composed : element.getAnnotationMirrors()) {
-      if (found == null) {
-        found = find(composed.getAnnotationType().asElement(), names);
+      Element type = composed.getAnnotationType().asElement();
+      // Many nullness annotations are built on JSR 305, and loading one without it is a warning.
+      if (found == null && !type.getSimpleName().toString().contains("Null")) {
+        found = find(type, names);
       }
     }
     return found;

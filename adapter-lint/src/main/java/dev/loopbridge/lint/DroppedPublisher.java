@@ -5,7 +5,7 @@ import com.sun.source.util.TreePath;
 import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeVariable;
 import org.jspecify.annotations.Nullable;
 
 /** Rule 1: a publisher that is made, and that nothing subscribes to. */
@@ -45,7 +45,7 @@ final class DroppedPublisher implements Rule {
   private @Nullable String publisherMadeBy(Call call) {
     Method method = call.method();
     boolean callsFunction = FUNCTION_METHODS.contains(method.name())
-        && method.element().getReturnType().getKind() == TypeKind.TYPEVAR
+        && method.element().getReturnType() instanceof TypeVariable
         && method.element().getModifiers().contains(Modifier.ABSTRACT)
         && Annotations.find(method.ownerType(), FUNCTIONAL) != null;
     String type = callsFunction ? Names.of(program.type(call.path())) : method.returns();

@@ -10,7 +10,7 @@ import com.sun.source.util.TreePath;
 import java.util.List;
 import java.util.Set;
 import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.NoType;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
@@ -81,7 +81,7 @@ enum Fate {
     if (implemented == null) {
       return KEPT;
     }
-    if (implemented.element().getReturnType().getKind() == TypeKind.VOID) {
+    if (implemented.element().getReturnType() instanceof NoType) {
       return ASSERTIONS.stream().anyMatch(implemented.owner()::startsWith) ? KEPT : DROPPED;
     }
     TreePath call = Syntax.callTaking(function);

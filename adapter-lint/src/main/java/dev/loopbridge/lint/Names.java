@@ -3,7 +3,6 @@ package dev.loopbridge.lint;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.QualifiedNameable;
 import javax.lang.model.type.DeclaredType;
-import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +18,8 @@ final class Names {
     return of(classOf(type));
   }
 
+  /** Not by {@code getKind()}: that makes javac load the class, and warn of what it lacks. */
   static @Nullable Element classOf(@Nullable TypeMirror type) {
-    return type != null && type.getKind() == TypeKind.DECLARED
-        ? ((DeclaredType) type).asElement()
-        : null;
+    return type instanceof DeclaredType declared ? declared.asElement() : null;
   }
 }

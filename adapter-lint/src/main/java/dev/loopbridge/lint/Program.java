@@ -19,8 +19,8 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
-import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
+import javax.lang.model.type.TypeVariable;
 import javax.lang.model.util.ElementFilter;
 import javax.lang.model.util.Elements;
 import javax.lang.model.util.Types;
@@ -155,7 +155,7 @@ final class Program {
     int index = Syntax.arguments(call).indexOf(Syntax.outer(function).getLeaf());
     TypeMirror type = parameters.get(Math.min(index, parameters.size() - 1)).asType();
     TypeMirror item = type instanceof ArrayType array ? array.getComponentType() : type;
-    return item.getKind() == TypeKind.TYPEVAR ? null : taker;
+    return item instanceof TypeVariable ? null : taker;
   }
 
   /** Returns the method that the lambda or method reference at {@code function} implements. */

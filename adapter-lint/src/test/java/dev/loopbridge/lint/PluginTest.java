@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loopbridge.lint.Javac.Result;
 import dev.loopbridge.lint.Javac.Source;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -135,6 +137,33 @@ class PluginTest {
     assertThat(new Javac(output).compile(packageInfo, LIKELY).places())
         .containsExactly("A.java:3 WARNING");
     assertThat(new Javac(output).compile(moduleInfo, packageInfo).succeeded()).isTrue();
+  }
+
+  /** As with the nullness annotations of Spring and Reactor, which refer to an absent JSR 305. */
+  @Test
+  void makesJavacLoadNoClassThatItWouldWarnAbout(@TempDir Path library) throws IOException {
+    new Javac(library).compile(new Source("Api.java", """
+        enum When { MAYBE }
+        @interface Checked { When value(); }
+        @Checked(When.MAYBE) @interface Nullable {}
+        @Checked(When.MAYBE) class Unused {}
+        interface Api {
+          @Nullable reactor.core.publisher.Mono<String> find();
+          default Unused other() { return null; }
+        }
+        """));
+    Files.delete(library.resolve("When.class"));
+    String classPath = library + File.pathSeparator + System.getProperty("java.class.path");
+
+    Result result = new Javac(output).with("-cp", classPath).compile(new Source("A.java", """
+        class A implements Api {
+          public reactor.core.publisher.Mono<String> find() {
+            return dev.loopbridge.reactor.ReactorBridge.mono(() -> "a");
+          }
+        }
+        """));
+
+    assertThat(result.messages()).isEmpty();
   }
 
   @Test
