@@ -42,6 +42,11 @@
       <artifactId>adapter-rxjava</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-lint</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>context-propagation</artifactId>
     </dependency>
@@ -92,6 +97,17 @@
   <build>
     <finalName>example-service</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.loopbridge</groupId>
+              <artifactId>adapter-lint</artifactId>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -3,16 +3,25 @@ package dev.loopbridge.samples;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** The samples of lint.md. */
 class LintPageTest {
+  private static final String FILE = "LintPageTest.java";
+
   private final Repository repo = new Repository();
   private final Flux<String> ids = Flux.just("a", "b");
 
@@ -53,6 +62,27 @@ class LintPageTest {
     });
 
     assertThat(work.block()).isEqualTo("EUR");
+  }
+
+  @Test
+  void thePageShowsWhatTheCheckSays(@TempDir Path directory) throws IOException {
+    String source = Files.readString(Path.of("src/test/java/dev/loopbridge/samples", FILE));
+    Path unsuppressed = Files.writeString(
+        directory.resolve(FILE), source.replace("@SuppressWarnings(\"loopbridge\")", ""));
+    ByteArrayOutputStream output = new ByteArrayOutputStream();
+
+    ToolProvider.getSystemJavaCompiler()
+        .run(null, null, output, "-d", directory.toString(), unsuppressed.toString());
+
+    List<String> findings = output
+        .toString(UTF_8)
+        .lines()
+        .filter(line -> line.contains(FILE))
+        .map(line -> line.substring(line.indexOf("[loopbridge]")))
+        .toList();
+    assertThat(findings).hasSize(2);
+    assertThat(Files.readString(Path.of("../lint.md"))).contains(findings.get(0));
+    assertThat(findings.get(1)).contains("block() blocks the event loop");
   }
 
   private static final class Repository {
