@@ -7,8 +7,8 @@ import dev.loopbridge.internal.task.WaitQueue;
 /** A lock that may be held across an await. It is fair, and not reentrant. */
 public final class AsyncLock {
   private final WaitQueue waiters = new WaitQueue("an AsyncLock");
-  // Written under the monitor of waiters.
-  private volatile boolean locked;
+  // Under the monitor of waiters.
+  private boolean locked;
 
   /** Creates a free lock. */
   public AsyncLock() {}
@@ -23,12 +23,14 @@ public final class AsyncLock {
 
   /** Returns whether anyone holds the lock. */
   public boolean isLocked() {
-    return locked;
+    synchronized (waiters) {
+      return locked;
+    }
   }
 
   @Override
   public String toString() {
-    return "AsyncLock[" + (locked ? "locked" : "free") + ", " + waiters.size() + " waiting]";
+    return "AsyncLock[" + (isLocked() ? "locked" : "free") + ", " + waiters.size() + " waiting]";
   }
 
   void lock(TaskState<?> task) {

@@ -43,7 +43,7 @@ class ContextTest extends BridgeFixture {
 
   @OnEach(crossed = false)
   void reachesEveryAwaitedMono(AwaitForm form, BuilderForm builder) {
-    subscribeAs("ada", builder.of(() -> form.await(traceUser()).get(0)));
+    subscribeAs("ada", builder.of(() -> form.await(traceUser()).size()));
 
     assertFinalTrace("ada", "onComplete");
   }
@@ -55,7 +55,7 @@ class ContextTest extends BridgeFixture {
       Source.of(1).subscribe(subscriber);
     };
 
-    subscribeAs("ada", mono(() -> form.await(driver).get(0)));
+    subscribeAs("ada", mono(() -> form.await(driver).size()));
 
     assertFinalTrace("ada", "onComplete");
   }
@@ -63,7 +63,7 @@ class ContextTest extends BridgeFixture {
   @OnEach(crossed = false)
   void reachesTheAwaitsOfEachTaskOfTheBody(AwaitForm form, Nesting nesting) {
     subscribeAs("ada", mono(() -> {
-      nesting.run(() -> form.await(traceUser()).get(0));
+      nesting.run(() -> form.await(traceUser()).size());
       return RESULT;
     }));
 
@@ -72,7 +72,7 @@ class ContextTest extends BridgeFixture {
 
   @OnEach(crossed = false)
   void reachesANestedSubscription(AwaitForm form, BuilderForm inner) {
-    subscribeAs("ada", mono(() -> form.await(inner.of(() -> await(traceUser()))).get(0)));
+    subscribeAs("ada", mono(() -> form.await(inner.of(() -> await(traceUser()))).size()));
 
     assertFinalTrace("ada", "onComplete");
   }
@@ -96,7 +96,7 @@ class ContextTest extends BridgeFixture {
     Probe probe =
         subscribeAs("ada", builder.of(() -> context().<String>get(USER).length()));
 
-    assertEquals(List.of(3), probe.completion());
+    assertEquals(carried(builder, 3), probe.completion());
   }
 
   @Test
@@ -144,7 +144,7 @@ class ContextTest extends BridgeFixture {
   void anOnErrorContinueOnTheAwaitedSourceStillWorks(AwaitForm form) {
     Flux<Integer> skipping = Flux.range(0, 2).map(i -> 1 / i).onErrorContinue((e, item) -> {});
 
-    inSubscription(() -> assertEquals(List.of(1), form.await(skipping)));
+    inSubscription(() -> assertEquals(carried(form, 1), form.await(skipping)));
   }
 
   @Test

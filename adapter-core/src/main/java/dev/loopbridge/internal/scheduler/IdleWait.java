@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class IdleWait extends Step {
   static final int ANY_NUMBER_OF_TURNS = Integer.MAX_VALUE;
 
-  final CountDownLatch latch;
+  private final Runnable onEnd;
   /** Whether a loop with a blocking call under way counts as busy. */
   final boolean outlastsBlockingCalls;
 
@@ -21,14 +21,17 @@ final class IdleWait extends Step {
 
   private int turnsLeft;
 
-  IdleWait(CountDownLatch latch, boolean outlastsBlockingCalls, int turns) {
-    this.latch = latch;
+  // The holder sets it, or the waiter when it gives up.
+  private volatile boolean over;
+
+  IdleWait(Runnable onEnd, boolean outlastsBlockingCalls, int turns) {
+    this.onEnd = onEnd;
     this.outlastsBlockingCalls = outlastsBlockingCalls;
     this.turnsLeft = turns;
   }
 
   static IdleWait opening(CountDownLatch latch) {
-    return new IdleWait(latch, false, ANY_NUMBER_OF_TURNS);
+    return new IdleWait(latch::countDown, false, ANY_NUMBER_OF_TURNS);
   }
 
   static void forEach(@Nullable IdleWait first, Consumer<IdleWait> action) {
@@ -45,7 +48,7 @@ final class IdleWait extends Step {
     IdleWait left = null;
     for (IdleWait wait = this; wait != null; ) {
       IdleWait following = wait.following;
-      if (wait.latch.getCount() == 0
+      if (wait.over
           || (wait.turnsLeft != ANY_NUMBER_OF_TURNS && --wait.turnsLeft < 0)) {
         wait.end();
       } else {
@@ -58,7 +61,18 @@ final class IdleWait extends Step {
   }
 
   void end() {
-    latch.countDown();
+    if (!over) {
+      over = true;
+      onEnd.run();
+    }
+  }
+
+  void giveUp() {
+    over = true;
+  }
+
+  boolean isOver() {
+    return over;
   }
 
   @Override

@@ -3,8 +3,10 @@ package dev.loopbridge.internal.scheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,10 +25,15 @@ final class InStep {
   /** How many loops a look follows, where the holder of each waits for the next. */
   private static final int MAX_CHAIN = 64;
 
-  private static final Map<Thread, Baton> WAITING = new ConcurrentHashMap<>();
+  private static final Map<Thread, InStep> WAITING = new ConcurrentHashMap<>();
+  // A timed park would cost as much as all the rest, so one timer wakes every waiter to look.
+  private static final AtomicBoolean TICKING = new AtomicBoolean();
 
   private final Baton baton;
   private final IdleWait wait;
+  private final Thread self = Thread.currentThread();
+  // The waiting thread writes; the timer reads.
+  private volatile long nextLook;
 
   // The waiting thread's alone.
   private @Nullable Sighting last;
@@ -36,7 +43,7 @@ final class InStep {
 
   private InStep(Baton baton, boolean simulated, int turns) {
     this.baton = baton;
-    this.wait = new IdleWait(new CountDownLatch(1), simulated, turns);
+    this.wait = new IdleWait(this::wake, simulated, turns);
   }
 
   static void await(Baton baton, boolean othersMayRun) {
@@ -53,29 +60,75 @@ final class InStep {
     inStep.block(SIMULATED_LIMIT, false);
   }
 
+  private void wake() {
+    if (self != Thread.currentThread()) {
+      LockSupport.unpark(self);
+    }
+  }
+
   private void block(long limit, boolean givesUpOnBlocked) {
-    if (wait.latch.getCount() == 0) {
+    if (wait.isOver() || Threads.isTimerThread()) {
       return;
     }
-    Thread self = Thread.currentThread();
     long start = System.nanoTime();
-    WAITING.put(self, baton);
+    nextLook = start + FIRST_LOOK;
+    WAITING.put(self, this);
+    boolean interrupted = false;
     try {
-      for (long waited = 0; waited < limit; waited = System.nanoTime() - start) {
-        Baton running = endOfChain();
-        if (running.holder() == self || (givesUpOnBlocked && waited > 0 && isBlocked(running))) {
-          return;
-        }
-        long pause = looks > 0 ? FIRST_LOOK : Math.max(FIRST_LOOK, waited / 8);
-        if (Threads.awaitUninterruptibly(wait.latch, Math.min(pause, limit - waited))) {
-          return;
+      boolean bounded = keepTicking();
+      while (bounded && !wait.isOver() && endOfChain().holder() != self) {
+        LockSupport.park(this);
+        interrupted |= Thread.interrupted();
+        if (!wait.isOver() && hasWaitedEnough(start, limit, givesUpOnBlocked)) {
+          break;
         }
       }
     } catch (StackOverflowError cannotUnmount) {
       // A virtual thread that is too deep to park has no way to wait. The work goes on without it.
     } finally {
       WAITING.remove(self);
-      wait.end();
+      wait.giveUp();
+    }
+    if (interrupted) {
+      self.interrupt();
+    }
+  }
+
+  private boolean hasWaitedEnough(long start, long limit, boolean givesUpOnBlocked) {
+    long now = System.nanoTime();
+    if (now - nextLook < 0) {
+      return false;
+    }
+    long waited = now - start;
+    if (waited >= limit || (givesUpOnBlocked && isBlocked(endOfChain()))) {
+      return true;
+    }
+    nextLook = now + Math.min(looks > 0 ? 0 : waited / 8, limit - waited);
+    return false;
+  }
+
+  /** Returns false if there is no thread for the timer. */
+  private static boolean keepTicking() {
+    if (!TICKING.get() && TICKING.compareAndSet(false, true)) {
+      try {
+        ScheduledFuture<?> unused =
+            Threads.TIMER.schedule(InStep::tick, FIRST_LOOK, TimeUnit.NANOSECONDS);
+      } catch (OutOfMemoryError noThread) {
+        TICKING.set(false);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static void tick() {
+    TICKING.set(false);
+    long now = System.nanoTime();
+    for (InStep waiter : WAITING.values()) {
+      keepTicking();
+      if (now - waiter.nextLook >= 0) {
+        LockSupport.unpark(waiter.self);
+      }
     }
   }
 
@@ -84,11 +137,11 @@ final class InStep {
     Baton current = baton;
     for (int hops = 0; hops < MAX_CHAIN; hops++) {
       Thread holder = current.holder();
-      Baton next = holder == null || holder == Thread.currentThread() ? null : WAITING.get(holder);
+      InStep next = holder == null || holder == self ? null : WAITING.get(holder);
       if (next == null) {
         break;
       }
-      current = next;
+      current = next.baton;
     }
     return current;
   }

@@ -14,6 +14,8 @@ public final class Threads {
   public static final ThreadFactory FACTORY =
       VIRTUAL ? virtualThreads() : body -> daemon("loopbridge", body);
 
+  private static final String TIMER_NAME = "loopbridge-timer";
+
   /** The one timer thread of all loops. It ends a second after the last timer. */
   static final ScheduledExecutorService TIMER = timer();
 
@@ -21,6 +23,9 @@ public final class Threads {
 
   /** Returns whether the latch opened within {@code nanos}. Leaves an interrupt for the caller. */
   public static boolean awaitUninterruptibly(CountDownLatch latch, long nanos) {
+    if (latch.getCount() == 0) {
+      return true;
+    }
     long start = System.nanoTime();
     boolean interrupted = false;
     try {
@@ -38,6 +43,11 @@ public final class Threads {
     }
   }
 
+  /** It can get to a source's cancel hook as a guest, and must wait for nothing there. */
+  static boolean isTimerThread() {
+    return TIMER_NAME.equals(Thread.currentThread().getName());
+  }
+
   /** Returns a thread that serves the whole JVM, and so must not hold on to a user's loader. */
   public static Thread service(String name, Runnable body) {
     Thread thread = daemon(name, body);
@@ -52,7 +62,7 @@ public final class Threads {
   }
 
   private static ScheduledExecutorService timer() {
-    var timer = new ScheduledThreadPoolExecutor(1, body -> service("loopbridge-timer", body));
+    var timer = new ScheduledThreadPoolExecutor(1, body -> service(TIMER_NAME, body));
     timer.setRemoveOnCancelPolicy(true);
     timer.setKeepAliveTime(1, TimeUnit.SECONDS);
     timer.allowCoreThreadTimeOut(true);
