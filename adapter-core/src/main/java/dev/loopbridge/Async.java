@@ -289,7 +289,7 @@ public final class Async {
   /**
    * Returns a future that ends as {@code operand} does, and can be cancelled without it. A pending
    * operand and the work that it started leave their owner: no subscription waits for them or
-   * cancels them.
+   * cancels them. A coroutine's value is discarded if the returned future was cancelled.
    */
   public static <T extends @Nullable Object> Future<T> shield(Awaitable<T> operand) {
     return Shield.of(requireNonNull(operand, "operand"));

@@ -3,7 +3,8 @@ package dev.loopbridge;
 /**
  * Thrown in a task that is cancelled, once for each cancel, and to whoever awaits a cancelled
  * future. It is an {@link Error} so that {@code catch (Exception e)} cannot swallow it. Clean up in
- * {@code finally}, which may await; if you catch it, throw it again.
+ * {@code finally}, under {@link Async#uncancellable} if that must finish. If you catch it, throw it
+ * again.
  *
  * <p>It has no stack trace: a cancel is no fault, and a million may come at once.
  */

@@ -52,7 +52,7 @@ final class Contest<T extends @Nullable Object> {
   /** Returns the values of all operands, or throws the first failure. */
   static List<@Nullable Object> zip(Awaitable<?>... awaitables) {
     Contest<@Nullable Object> contest = new Contest<>("zip()", Arrays.asList(awaitables), false);
-    contest.run().get(); // The first to fail, or else the last to succeed.
+    contest.run(); // The first to fail, or else the last to succeed.
     List<@Nullable Object> values = new ArrayList<>(awaitables.length);
     contest.operands.forEach(operand -> values.add(operand.state().get()));
     return values;
@@ -63,11 +63,11 @@ final class Contest<T extends @Nullable Object> {
     if (requireNonNull(awaitables, "operands").isEmpty()) {
       throw new IllegalArgumentException("race() needs at least one operand.");
     }
-    return new Contest<T>("race()", awaitables, true).run().get();
+    return new Contest<T>("race()", awaitables, true).run();
   }
 
-  /** Returns the operand that decided, once all have ended. */
-  private FutureState<T> run() {
+  /** Returns or throws the outcome of the operand that decided, once all have ended. */
+  private T run() {
     List<Watcher> watchers = new ArrayList<>(operands.size());
     for (Operand<T> operand : operands) {
       block.supervise(operand.state());
@@ -87,7 +87,7 @@ final class Contest<T extends @Nullable Object> {
     if (winner == null) {
       throw requireNonNull(cancel);
     }
-    return winner;
+    return task.suspension.read(winner);
   }
 
   private void onDone(Operand<T> operand) {

@@ -2,6 +2,8 @@ package dev.loopbridge;
 
 import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.task.Derived;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.Watcher;
@@ -14,12 +16,16 @@ final class Shield<T extends @Nullable Object> extends Derived<T> {
   private final boolean isPrivate;
   private final Watcher watcher;
 
+  // Baton holder only. Null once the operand has ended, as it holds the caller's Context.
+  private @Nullable Environment environment;
+
   private Shield(Caller caller, FutureState<T> inner, boolean isPrivate) {
     super(caller.loop(), caller.unread(), null);
     this.inner = inner;
     this.isPrivate = isPrivate;
+    this.environment = isPrivate ? caller.environment() : null;
     // The caller holds the baton, so the action cannot run before this constructor returns.
-    this.watcher = inner.watch(loop, Place.ANYWHERE, this::mirror);
+    this.watcher = inner.watch(loop, isPrivate ? Place.LOOP_THREAD : Place.ANYWHERE, this::mirror);
   }
 
   static <T extends @Nullable Object> Future<T> of(Awaitable<T> operand) {
@@ -42,10 +48,13 @@ final class Shield<T extends @Nullable Object> extends Derived<T> {
     if (inner.isCancelled()) {
       cancel();
     } else if (inner.isSuccess()) {
-      complete(inner.value());
+      if (!offer(inner.value()) && isPrivate) {
+        Discards.discard(environment, inner.value());
+      }
     } else if (!failLike(inner) && isPrivate) {
       inner.dropUnread(unread());
     }
+    environment = null;
   }
 
   @Override

@@ -50,6 +50,10 @@ final class Stages {
         Log.afterCancel(error);
       }
     });
+    if (state.isDone() && task.suspension.checkpointInSource()) {
+      state.dropUnread(unread);
+      task.throwIfCancelled();
+    }
     return task.suspension.await(state);
   }
 

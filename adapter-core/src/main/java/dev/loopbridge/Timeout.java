@@ -79,7 +79,7 @@ final class Timeout {
         throw exceeded(limit);
       }
     }
-    return state.get();
+    return task.suspension.read(state);
   }
 
   boolean reschedule(@Nullable Duration next) {

@@ -25,6 +25,13 @@ public abstract class CancellationSuite {
   }
 
   @Nested
+  final class DoneOperands extends DoneOperandContract {
+    DoneOperands() {
+      super(described);
+    }
+  }
+
+  @Nested
   final class Using extends UsingContract {
     Using() {
       super(described);

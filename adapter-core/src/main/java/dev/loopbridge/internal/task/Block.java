@@ -45,11 +45,18 @@ public final class Block implements Member {
     Headroom.ensure();
     Block block = new Block(task, true);
     task.cancellation.mask();
+    boolean throwsCancel = false;
     try {
       return body.call();
+    } catch (Error error) {
+      throwsCancel = PublicTypes.get().isCancelledError(error); // From work that began outside.
+      throw error;
     } finally {
       task.cancellation.unmask(block.node);
       block.leave();
+      if (throwsCancel) {
+        task.cancellation.takeIfSharedWithWork(true);
+      }
     }
   }
 

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * ----------+------------------+-----------------------------+------------------
  * LIVE      | DUE              | nothing                     |
  * DUE       | nothing          | throws; THROWN              | they start again at the throw
- * THROWN    | DUE              | nothing                     | logged; DUE_AGAIN
+ * THROWN    | DUE, if new      | nothing                     | logged; DUE_AGAIN
  * DUE_AGAIN | nothing          | throws; OVERDUE             |
  * OVERDUE   | nothing          | pauses and throws, for ever |
  * </pre>
  *
- * An owner cancels a task only once, and not at all after an owner further out has.
+ * An owner is new unless it, or one further out, has cancelled the task before.
  *
  * <p>Any other cancel is asyncio's: it is counted, passed to whatever the task awaits, and thrown
  * in the task only if that refuses it. A timeout or group withdraws its own as its block ends.
@@ -157,6 +157,17 @@ public final class Cancellation {
       task.suspension.pause(PAUSE);
     }
     return due;
+  }
+
+  /**
+   * For a task that is about to throw the cancel of some work: takes a cancel that is due and may
+   * have ended that work, or it would come again in the task's clean-up. An owner's reaches all
+   * work, and a block's only sources.
+   */
+  void takeIfSharedWithWork(boolean mayBeSource) {
+    if (isOwnersDue() || (mayBeSource && isBlocksDue())) {
+      take();
+    }
   }
 
   /** Passes a cancel that came while the task was running to what it now awaits. */

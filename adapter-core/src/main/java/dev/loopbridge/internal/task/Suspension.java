@@ -35,13 +35,21 @@ public final class Suspension {
   /** Suspends until {@code future} is done, and reads it. A cancel passes to the future. */
   public <V extends @Nullable Object> V await(FutureState<V> future) {
     if (future.isDone() && !task.cancellation.isOverdue()) {
-      return future.get();
+      return read(future);
     }
     beginAwait(future);
     // No frame that is on the stack here may branch afterwards. When a million tasks suspend before
     // any resumes, the JIT has seen no such branch taken, and each task would be deoptimised.
     task.thread().suspend();
     return endAwait(future);
+  }
+
+  /** Reads a done future. If a cancel has ended it and is due here too, one throw does for both. */
+  public <V extends @Nullable Object> V read(FutureState<V> done) {
+    if (done.endedInCancel()) {
+      task.cancellation.takeIfSharedWithWork(done.isFromPublisher());
+    }
+    return done.get();
   }
 
   private void beginAwait(FutureState<?> future) {
@@ -241,7 +249,7 @@ public final class Suspension {
     }
   }
 
-  /** A checkpoint inside a source's own call, which must not throw: whether a cancel is due. */
+  /** A checkpoint for a caller that holds an item, and so must not throw: whether a cancel is due. */
   public boolean checkpointInSource() {
     if (task.thread().countCheckpoint()) {
       Headroom.ensure();
