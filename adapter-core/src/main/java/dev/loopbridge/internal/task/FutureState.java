@@ -160,6 +160,8 @@ public class FutureState<T extends @Nullable Object> {
   }
 
   private boolean settle(State outcome, @Nullable Object payload) {
+    // Not under the lock: it may take another loop's, or call a publisher's toString.
+    String description = outcome == State.FAILED && !isPrivate() ? describe() : null;
     Watcher first;
     UnreadOutcome opened;
     synchronized (loop.lock) {
@@ -169,7 +171,8 @@ public class FutureState<T extends @Nullable Object> {
       first = watchers;
       watchers = null;
       result = payload;
-      opened = payload == null || !tracksOutcome() ? null : enter(outcome, payload, first);
+      opened =
+          payload == null || !tracksOutcome() ? null : enter(outcome, payload, description, first);
       entry = opened;
       state = outcome;
     }
@@ -186,14 +189,16 @@ public class FutureState<T extends @Nullable Object> {
 
   @GuardedBy("loop.lock")
   @SuppressWarnings("GuardedBy")
-  private @Nullable UnreadOutcome enter(State outcome, Object payload, @Nullable Watcher first) {
+  private @Nullable UnreadOutcome enter(
+      State outcome, Object payload, @Nullable String description, @Nullable Watcher first) {
     Throwable failure = outcome == State.FAILED ? (Throwable) payload : failureIfUnread(payload);
     Runnable discard = failure == null ? discardOf(payload) : null;
     if (failure == null ? discard == null : PublicTypes.get().isCancelledError(failure)) {
       return null;
     }
-    UnreadOutcome opened =
-        new UnreadOutcome(unread(), failure, discard, failure == null ? "" : describe());
+    // Only a task fails by returning, and it describes itself under this same lock.
+    String of = description != null ? description : failure == null ? "" : describe();
+    UnreadOutcome opened = new UnreadOutcome(unread(), failure, discard, of);
     account(opened);
     if (orphan) {
       opened.orphan();

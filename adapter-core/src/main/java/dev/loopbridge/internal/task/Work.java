@@ -136,6 +136,9 @@ abstract class Work<T extends @Nullable Object> extends FutureState<T> implement
       return (kind != Kind.ORDINARY ? "daemon, " : "") + (abandoned ? "abandoned, " : "")
           + "owner: \"" + owner.body.name() + "\"";
     }
-    return owner instanceof Scope ? "owner: a subscription" : "no owner";
+    if (owner instanceof Scope scope) {
+      return scope.body.depth() == TaskState.TOP ? "owner: a subscription" : "owner: its caller";
+    }
+    return "no owner";
   }
 }
