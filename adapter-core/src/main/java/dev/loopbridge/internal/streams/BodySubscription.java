@@ -62,7 +62,7 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
       entered.onCancel();
     }
     try {
-      scope.start(null);
+      scope.start(entered);
     } catch (RejectedExecutionException closed) {
       onEnd(closed);
       return;

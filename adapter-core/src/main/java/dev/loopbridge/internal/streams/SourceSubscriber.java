@@ -133,7 +133,7 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   }
 
   final @Nullable NestedBuilder enterBuilder() {
-    return NestedBuilder.enter(task.loop, site());
+    return NestedBuilder.enter(task, site());
   }
 
   /** Subscribes, on the thread of the task. */

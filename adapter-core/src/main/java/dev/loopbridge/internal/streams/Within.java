@@ -149,7 +149,7 @@ final class Within<T> implements Origin<T> {
       next = attempt;
       wakeCaller();
     } else {
-      attempt.scope.start(caller);
+      attempt.scope.startInside(caller);
     }
   }
 

@@ -29,9 +29,10 @@ public final class NestedBuilder implements Member {
     }
   }
 
+  final TaskState<?> awaiter;
   private final Loop loop;
   private final UnreadOutcomes unread;
-  private final Node node = new Node(this);
+  final Node node = new Node(this);
 
   @GuardedBy("loop.lock")
   private @Nullable Owner owner;
@@ -39,19 +40,25 @@ public final class NestedBuilder implements Member {
   @GuardedBy("loop.lock")
   private @Nullable CleanUp cleanUp;
 
-  private NestedBuilder(Loop loop, Spot spot) {
-    this.loop = loop;
+  private NestedBuilder(TaskState<?> awaiter, Spot spot) {
+    this.awaiter = awaiter;
+    this.loop = awaiter.loop;
     this.unread = spot.unread;
     this.owner = spot.owner;
     node.linkBefore(spot.place);
   }
 
   /** Enters a builder at {@code site}, from any thread. Returns null if the await is over. */
-  public static @Nullable NestedBuilder enter(Loop loop, Site site) {
-    synchronized (loop.lock) {
+  public static @Nullable NestedBuilder enter(TaskState<?> awaiter, Site site) {
+    synchronized (awaiter.loop.lock) {
       Spot spot = site.find();
-      return spot == null ? null : new NestedBuilder(loop, spot);
+      return spot == null ? null : new NestedBuilder(awaiter, spot);
     }
+  }
+
+  /** Under the lock of {@code given}: whether that is closing, and its task awaits this builder. */
+  boolean isInCleanUpOf(Loop given) {
+    return given == loop && !loop.isOpen() && !awaiter.isDone();
   }
 
   /** Called when the builder's subscriber has cancelled, before the body can learn of it. */

@@ -56,12 +56,18 @@ public final class Scope extends Owner {
   }
 
   /**
-   * Starts the body on a thread of its own: inside {@code parent}, if there is one.
+   * Starts the body of a subscription on a thread of its own. {@code nested} is its place in the
+   * await above it, if there is one.
    *
    * @throws RejectedExecutionException if the loop is closed
    */
-  public void start(@Nullable TaskState<?> parent) {
-    body.startAsBody(parent);
+  public void start(@Nullable NestedBuilder nested) {
+    body.startAsBody(null, nested);
+  }
+
+  /** Starts the body on a thread of its own, inside {@code parent}. */
+  public void startInside(TaskState<?> parent) {
+    body.startAsBody(parent, null);
   }
 
   /** Runs the body on the thread of {@code caller}, who meanwhile counts as awaiting {@code wait}. */

@@ -131,11 +131,13 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   }
 
   @SuppressWarnings("GuardedBy")
-  void startAsBody(@Nullable TaskState<?> parent) {
+  void startAsBody(@Nullable TaskState<?> parent, @Nullable NestedBuilder nested) {
     thread = new TaskThread(this, parent == null ? null : parent.thread);
     synchronized (loop.lock) {
       if (parent != null) {
         enterTree(parent, parent.placeForWork());
+      } else if (nested != null && nested.isInCleanUpOf(loop)) {
+        enterTree(nested.awaiter, nested.node);
       } else {
         enterTreeAtTop(loop.isOpen() || !loop.isHeld() ? null : CurrentTask.orNull());
       }
