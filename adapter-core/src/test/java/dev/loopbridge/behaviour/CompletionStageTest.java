@@ -131,7 +131,7 @@ class CompletionStageTest extends CoreFixture {
   }
 
   @Test
-  void soDoesTheCancelOfAGathersOperand() throws Exception {
+  void theCancelOfAGathersOperandLeavesAsACancellationException() throws Exception {
     run(() -> {
       Task<Integer> operand = started(Steps::hang);
       CompletableFuture<List<Integer>> stage = gather(operand).toCompletableFuture();

@@ -182,7 +182,7 @@ abstract class CheckpointContract extends BridgeFixture {
   }
 
   @OnEach
-  void norDoesIterate(IteratorForm form) {
+  void iterateNeverSuspends(IteratorForm form) {
     assertNoTurnPassesIn(() -> form.open(Source.manual(), ledger).close());
   }
 

@@ -232,14 +232,14 @@ abstract class DiscardContract extends BridgeFixture {
   }
 
   @OnEach(with = DISCARDS, needsDiscardHook = true)
-  void soIsOneThatAnUnreadGatherHolds(FutureForm form, SourceKind kind) {
+  void aFutureThatAnUnreadGatherHoldsIsDiscarded(FutureForm form, SourceKind kind) {
     inSubscription(() -> gather(form.start(kind.one().get())));
 
     assertOnlyDiscarded(1);
   }
 
   @OnEach(with = DISCARDS, needsDiscardHook = true)
-  void soIsOneWhoseGatherOrZipFailed(FutureForm form) {
+  void aFutureWhoseGatherOrZipFailedIsDiscarded(FutureForm form) {
     Coroutine<Integer> failing = () -> raiseLater(failure);
     inSubscription(() -> {
       assertThrowsSame(failure, () -> await(gather(form.start(Source.of(1)), failing)));
@@ -250,14 +250,14 @@ abstract class DiscardContract extends BridgeFixture {
   }
 
   @OnEach(with = DISCARDS, needsDiscardHook = true)
-  void soIsTheLoserOfARace(FutureForm form) {
+  void aFutureThatLostARaceIsDiscarded(FutureForm form) {
     inSubscription(() -> assertEquals(1, race(form.start(Source.of(1)), form.start(Source.of(1)))));
 
     assertOnlyDiscarded(1);
   }
 
   @OnEach(with = DISCARDS, needsDiscardHook = true)
-  void soIsAShieldedOneWhoseWaiterLeft(FutureForm form) {
+  void aShieldedFutureWhoseWaiterLeftIsDiscarded(FutureForm form) {
     Source source = Source.manual();
     inSubscription(() -> {
       Future<?> shielded = shield(form.start(source));

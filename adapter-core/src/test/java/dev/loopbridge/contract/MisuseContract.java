@@ -96,7 +96,7 @@ abstract class MisuseContract extends BridgeFixture {
   @OnEach(
       with = MANY,
       without = {FIRST, ONLY})
-  void soIsSuspendingInsideAnyOfItsRequests(AwaitForm form) {
+  void suspendingInsideAnyRequestOfAnAwaitedSourceIsRefused(AwaitForm form) {
     Source source = Source.of(2_000).inRequest(() -> traceRefusal(() -> sleep(Duration.ZERO)));
 
     inSubscription(() -> form.await(source));
@@ -105,7 +105,7 @@ abstract class MisuseContract extends BridgeFixture {
   }
 
   @OnEach
-  void soIsSuspendingInsideItsCancel(AwaitForm form) {
+  void suspendingInsideTheCancelOfAnAwaitedSourceIsRefused(AwaitForm form) {
     Source source = Source.manual().inCancel(() -> traceRefusal(() -> sleep(Duration.ZERO)));
 
     inSubscription(() -> startAwaiting(form, source).cancel());
@@ -114,7 +114,7 @@ abstract class MisuseContract extends BridgeFixture {
   }
 
   @OnEach(without = FUTURE)
-  void soIsANestedAwaitEvenIfItsSourceIsReady(AwaitForm form, SourceKind kind) {
+  void aNestedAwaitIsRefusedEvenIfItsSourceIsReady(AwaitForm form, SourceKind kind) {
     inSubscription(() -> {
       Publisher<Integer> inner = kind.one().get();
       form.await(Source.of(1).inSubscribe(() -> traceRefusal(() -> form.await(inner))));

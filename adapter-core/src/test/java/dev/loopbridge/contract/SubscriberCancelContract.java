@@ -51,7 +51,7 @@ abstract class SubscriberCancelContract extends BridgeFixture {
   }
 
   @OnEach(crossed = false)
-  void soIsTheSourceOfAnyTaskOfTheBody(AwaitForm form, Nesting nesting) {
+  void theSourceOfAnyTaskIsCancelledWhenCancelReturns(AwaitForm form, Nesting nesting) {
     Source source = Source.manual();
     Gate busyLoop = new Gate();
     Probe probe = launch(() -> nesting.run(() -> {
@@ -67,12 +67,12 @@ abstract class SubscriberCancelContract extends BridgeFixture {
   }
 
   @OnEach
-  void soIsAFutureThatNobodyAwaitsYet(FutureForm form) {
+  void aFutureThatNobodyAwaitsYetIsCancelledWhenCancelReturns(FutureForm form) {
     assertCancelledWhileTheBodyIsBusy(form::start);
   }
 
   @OnEach
-  void soIsAnIteratorThatNobodyIsReading(IteratorForm form) {
+  void anIdleIteratorIsCancelledWhenCancelReturns(IteratorForm form) {
     assertCancelledWhileTheBodyIsBusy(source -> form.open(source, ledger));
   }
 
@@ -104,7 +104,7 @@ abstract class SubscriberCancelContract extends BridgeFixture {
   }
 
   @OnEach(crossed = false)
-  void norUntilATaskThatWasAboutToResumeHasSeenIt(AwaitForm form, Nesting nesting) {
+  void noStatementFollowsTheCancelInATaskThatWasAboutToResume(AwaitForm form, Nesting nesting) {
     Gate busyLoop = new Gate();
     Probe probe = launch(() -> nesting.run(() -> {
       EventLoop.current().callSoon(busyLoop::block);
@@ -123,7 +123,7 @@ abstract class SubscriberCancelContract extends BridgeFixture {
   }
 
   @OnEach
-  void norFromATaskThatTheUnawareBodyStartsAfterTheCancel(AwaitForm form) {
+  void noStatementComesFromATaskThatTheUnawareBodyStartsAfterTheCancel(AwaitForm form) {
     Source statement = Source.of(1);
     Gate busyBody = new Gate();
     Probe probe = launch(() -> {
@@ -156,7 +156,7 @@ abstract class SubscriberCancelContract extends BridgeFixture {
   }
 
   @OnEach
-  void norFromTheFallbackOfATimeoutWhoseCleanUpWasRunning(AwaitForm form) {
+  void noStatementFollowsTheCancelInTheFallbackOfATimeoutThatWasCleaningUp(AwaitForm form) {
     Gate cleaningUp = new Gate();
     Coroutine<Integer> slow = () -> {
       try {

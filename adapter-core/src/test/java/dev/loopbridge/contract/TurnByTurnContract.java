@@ -83,7 +83,7 @@ abstract class TurnByTurnContract extends BridgeFixture {
   }
 
   @OnEach(with = DISCARDS, needsDiscardHook = true)
-  void soIsTheValueOfAFuture(FutureForm form, Reading reading) {
+  void theValueOfAFutureIsDeliveredOrDiscarded(FutureForm form, Reading reading) {
     assertItemIsCountedOnce(source -> ledger.deliver((Integer) reading.read(form.start(source))));
   }
 
@@ -94,7 +94,7 @@ abstract class TurnByTurnContract extends BridgeFixture {
   }
 
   @OnEach
-  void soIsTheFailureOfAFuture(FutureForm form, Reading reading) {
+  void theFailureOfAFutureIsThrownSignalledOrReported(FutureForm form, Reading reading) {
     assertFailureIsCountedOnce(source -> reading.read(form.start(source)), false);
   }
 

@@ -175,7 +175,7 @@ abstract class ViewContract extends BridgeFixture {
   }
 
   @OnEach(with = IN_ORDER)
-  void soDoesAFailure(CollectionForm form) {
+  void aFailureComesInTheOrderOfTheArguments(CollectionForm form) {
     Probe probe = subscribe(form.of(List.of(() -> traceLater("slow"), () -> raise(failure))));
 
     assertSame(failure, probe.failure());

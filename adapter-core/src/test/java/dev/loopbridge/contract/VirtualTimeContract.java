@@ -117,7 +117,7 @@ abstract class VirtualTimeContract extends BridgeFixture {
   }
 
   @Test
-  void soDoesAnyOtherCallThatWakesTheLoop() {
+  void anyCallThatWakesTheLoopReturnsOnceTheBodyHasReacted() {
     CompletableFuture<Integer> stage = new CompletableFuture<>();
     AsyncQueue<Integer> queue = new AsyncQueue<>();
     AsyncEvent event = new AsyncEvent();

@@ -32,7 +32,7 @@ class BothBridgesTest {
   }
 
   @Test
-  void soDoTheFormsForSeveralItems() throws Exception {
+  void theFormsForSeveralItemsTakeEveryType() throws Exception {
     Flux<Integer> flux = Flux.just(1);
     Flowable<Integer> flowable = Flowable.just(2);
     Observable<Integer> observable = Observable.just(3);
