@@ -137,14 +137,14 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /**
    * Cancels this loop's tasks and promises, and drops its timers. Blocks until the tasks have
-   * cleaned up, unless called on the loop. From now on, new work other than that clean-up is refused
+   * cleaned up, unless called on the loop or by a builder that it awaits. From now on, new work other than that clean-up is refused
    * with {@link java.util.concurrent.RejectedExecutionException}.
    */
   @Override
   public void close() {
     Headroom.ensure();
     loop.close(true);
-    if (!loop.isHeld()) {
+    if (!loop.isWaitingForCaller()) {
       Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
     }
   }

@@ -140,7 +140,9 @@ abstract class BridgeFaults extends BridgeFixture {
       @Override
       public void onError(Throwable error) {
         failIf(SubscriberCall.ON_ERROR);
-        reported.add(error);
+        if (!(error instanceof IllegalStateException)) { // The stand-in for one that was reported.
+          reported.add(error);
+        }
       }
 
       private void failIf(SubscriberCall now) {

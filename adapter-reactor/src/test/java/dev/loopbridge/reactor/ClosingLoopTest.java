@@ -40,6 +40,19 @@ class ClosingLoopTest extends Fixture {
     assertFinalTrace("waiting", "cleaned up", "cancelled");
   }
 
+  @Test
+  void aBuilderBehindAnOperatorCanCloseTheLoopThatAwaitsIt() {
+    EventLoop loop = EventLoop.create();
+    Mono<Void> closing = mono(() -> {
+      loop.close();
+      trace.add("close returned");
+    });
+
+    loop.createTask(() -> await(closing.hide()));
+
+    assertFinalTrace("close returned");
+  }
+
   private void closeWithCleanUp(EventLoop loop, Coroutine.OfVoid cleanUp) {
     loop.createTask(() -> {
       traceOnceSuspended("waiting");

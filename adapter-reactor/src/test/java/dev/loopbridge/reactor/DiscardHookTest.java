@@ -1,5 +1,6 @@
 package dev.loopbridge.reactor;
 
+import static dev.loopbridge.contract.Trait.NO_VALUE;
 import static dev.loopbridge.reactor.ReactorBridge.awaitLast;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.iterate;
@@ -75,7 +76,7 @@ class DiscardHookTest extends BridgeFixture {
     assertReportedOnce(broken);
   }
 
-  @OnEach
+  @OnEach(without = NO_VALUE)
   void theSubscribersHookServesTheOperatorsOfAnAwaitedSource(AwaitForm form) {
     inSubscription(() -> form.await(Flux.range(1, 3).filter(i -> i == 3), ledger));
 

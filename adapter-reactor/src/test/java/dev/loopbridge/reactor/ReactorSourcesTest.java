@@ -49,7 +49,7 @@ class ReactorSourcesTest extends BridgeFixture {
           connection -> Mono.delay(ofMillis(1)).doOnNext(tick -> trace.add("commit")),
           (connection, error) -> Mono.fromRunnable(() -> trace.add("rollback")),
           connection -> Mono.fromRunnable(() -> trace.add("cancel")));
-      assertEquals(List.of(1), form.await(transaction));
+      assertEquals(carried(form, 1), form.await(transaction));
       trace.add("returned");
     });
 

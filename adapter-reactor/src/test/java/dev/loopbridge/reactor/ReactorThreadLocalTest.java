@@ -59,7 +59,7 @@ class ReactorThreadLocalTest extends ThreadLocalContract {
     Coroutine<Integer> body = () -> {
       form.await(traceContext);
       TRACE_ID.set("b");
-      return form.await(traceContext).get(0);
+      return form.await(traceContext).size();
     };
 
     subscribeWithTraceId("a", mono(body));

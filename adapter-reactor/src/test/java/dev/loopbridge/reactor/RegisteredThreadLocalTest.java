@@ -4,6 +4,7 @@ import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.toThread;
+import static dev.loopbridge.contract.Trait.NO_VALUE;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.within;
@@ -54,13 +55,13 @@ class RegisteredThreadLocalTest extends BridgeFixture {
     }
   }
 
-  @OnEach
+  @OnEach(without = NO_VALUE)
   void behindShareTheSecondUsersOperatorsDoNotRunAsTheFirst(BuilderForm builder) {
     assertEquals(
         List.of("item: null", "end: null"), seenBySecondUser(call -> relay(builder, call)));
   }
 
-  @OnEach
+  @OnEach(without = NO_VALUE)
   void behindShareAutomaticPropagationGivesWhatItGivesAChain(BuilderForm builder) {
     Propagation.AUTOMATIC.install();
 

@@ -48,8 +48,7 @@ final class IdleWait extends Step {
     IdleWait left = null;
     for (IdleWait wait = this; wait != null; ) {
       IdleWait following = wait.following;
-      if (wait.over
-          || (wait.turnsLeft != ANY_NUMBER_OF_TURNS && --wait.turnsLeft < 0)) {
+      if (wait.over || (wait.turnsLeft != ANY_NUMBER_OF_TURNS && --wait.turnsLeft < 0)) {
         wait.end();
       } else {
         wait.following = left;

@@ -2,10 +2,10 @@ package dev.loopbridge.internal.streams;
 
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.EventLoop;
-import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.scheduler.Handover;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.NestedBuilder;
 import dev.loopbridge.internal.task.Scope;
 import dev.loopbridge.internal.task.TaskState;
@@ -41,8 +41,12 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
       return new UnreadOutcomes(Internals.loopOf(shared), host.droppedErrors());
     }
     SourceSubscriber<?> awaiter = host.awaiter();
-    Clock clock = awaiter != null ? awaiter.task.loop.clock : host.clock();
-    return Internals.newLoop(clock, host.droppedErrors()).unread;
+    if (awaiter == null) {
+      return Internals.newLoop(host.clock(), host.droppedErrors()).unread;
+    }
+    Loop nested = Internals.newLoop(awaiter.task.loop.clock, host.droppedErrors());
+    nested.nestIn(awaiter.task.loop);
+    return nested.unread;
   }
 
   private void run() throws Exception {

@@ -38,6 +38,9 @@ public final class Loop extends Scheduler implements Role {
 
   final TaskTree tree = new TaskTree(this);
 
+  // Written before the first task starts.
+  private @Nullable Loop awaiting;
+
   private volatile @Nullable Consumer<Throwable> exceptionHandler;
   // Written under the lock.
   private volatile Phase phase = Phase.OPEN;
@@ -86,6 +89,21 @@ public final class Loop extends Scheduler implements Role {
       }
       return Unchecked.cast(handle);
     }
+  }
+
+  /** Notes that a task of {@code outer} awaits this loop's subscription. Called before it starts. */
+  public void nestIn(Loop outer) {
+    awaiting = outer;
+  }
+
+  /** Returns whether this loop cannot end before the code that is calling has. */
+  public boolean isWaitingForCaller() {
+    TaskState<?> caller = CurrentTask.orNull();
+    Loop outer = caller == null ? null : caller.loop;
+    while (outer != null && outer != this) {
+      outer = outer.awaiting;
+    }
+    return isHeld() || outer == this;
   }
 
   public void setExceptionHandler(Consumer<Throwable> handler) {
