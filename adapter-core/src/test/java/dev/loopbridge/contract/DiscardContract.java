@@ -147,7 +147,7 @@ abstract class DiscardContract extends BridgeFixture {
   void eachItemOfAnEndlessSourceThatIsCancelledIsAccountedFor(AwaitForm form, Timing timing) {
     // An await that asks for everything cannot stop a loop callback that sends it for ever.
     boolean paced = form.is(Trait.EACH) || timing == Timing.READY;
-    Source source = paced ? Source.endless() : Source.openAfter(5_000);
+    Source source = paced ? Source.endless() : Source.openAfter(600);
     inSubscription(() -> {
       Task<Void> task = createTask(() -> form.await(timing.apply(source), ledger));
       while (source.sent() < 300) {
