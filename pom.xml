@@ -264,6 +264,11 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <!-- The tests are short, and the optimising compiler would cost more than it saves.
+             -Dquick, which the long checks use, leaves it on. -->
+        <argLine>-XX:TieredStopAtLevel=1</argLine>
+      </properties>
       <build>
         <plugins>
           <plugin>
