@@ -1,4 +1,3 @@
-// Needs the stand-ins.
 import static dev.loopbridge.Async.*;
 import static dev.loopbridge.reactor.ReactorBridge.*;
 import static dev.loopbridge.rxjava.RxBridge.*;
@@ -18,6 +17,7 @@ class LongRunning extends Shop {
 
   void actionsThatDropTheirResult() throws Exception {
     forEachConcurrent(list, 4, repo::save); // error: save()
+    runWithDeadline(SECOND, deadline -> repo.save("a")); // error: save()
     runWithin(Mono::retry, () -> repo.save("a")); // error: save()
     toThread((Coroutine.OfVoid) () -> repo.save("a")); // error: save()
   }
@@ -40,6 +40,7 @@ class LongRunning extends Shop {
   void callsThatSuspend(AsyncQueue<String> queue, AsyncIterator<String> items, AsyncBarrier gate) {
     rxIds.subscribe(id -> {
       awaitCompletion(ids); // error: awaitCompletion()
+      runWithDeadline(SECOND, deadline -> {}); // error: runWithDeadline()
       queue.poll(SECOND); // error: poll()
       items.nextBatch(8, SECOND); // error: nextBatch()
       gate.await(); // error: await()
@@ -51,11 +52,13 @@ class LongRunning extends Shop {
 
   void callsThatDoNotSuspend(AsyncQueue<String> queue) {
     rxIds.subscribe(id -> queue.poll(), Shop::log, queue::close);
+    rxIds.subscribe(id -> log(queue.isClosed()));
   }
 
   void timeoutsThatAwait() throws Exception {
     withTimeoutOrEmpty(SECOND, () -> await(repo.save("a")));
     withDeadline(SECOND, deadline -> await(rx.find("a")));
+    runWithDeadline(SECOND, deadline -> await(repo.save("a")));
   }
 
   void operatorOfRunWithinIsSubscribedTo() throws Exception {

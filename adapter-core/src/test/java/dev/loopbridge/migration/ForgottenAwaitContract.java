@@ -3,6 +3,8 @@ package dev.loopbridge.migration;
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.mapConcurrent;
+import static dev.loopbridge.Async.mapOrdered;
+import static dev.loopbridge.Async.mapUnordered;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.scope;
@@ -44,7 +46,9 @@ abstract class ForgottenAwaitContract extends BridgeFixture {
     WAIT_FOR,
     SCOPE,
     UNCANCELLABLE,
-    MAP_CONCURRENT;
+    MAP_CONCURRENT,
+    MAP_ORDERED,
+    MAP_UNORDERED;
 
     Object around(Coroutine<Object> block) throws Exception {
       return switch (this) {
@@ -55,6 +59,8 @@ abstract class ForgottenAwaitContract extends BridgeFixture {
         case UNCANCELLABLE -> uncancellable(block);
         case MAP_CONCURRENT ->
           mapConcurrent(List.of(block), 1, Coroutine::await).get(0);
+        case MAP_ORDERED -> mapOrdered(List.of(block), 1, Coroutine::await).next();
+        case MAP_UNORDERED -> mapUnordered(List.of(block), 1, Coroutine::await).next();
       };
     }
   }

@@ -29,8 +29,9 @@ final class Library {
   private static final Set<String> SUSPENDING_FUNCTIONS = Set.of(
       "await", "awaitCompletion", "awaitFirst", "awaitLast", "awaitList", "awaitOptional",
       "awaitSingle", "forEach", "forEachConcurrent", "mapConcurrent", "race", "runTaskGroup",
-      "runWithin", "scope", "sleep", "taskGroup", "toThread", "uncancellable", "using", "waitFor",
-      "waitUntil", "withDeadline", "withTimeout", "withTimeoutOrEmpty", "within", "zip");
+      "runWithDeadline", "runWithin", "scope", "sleep", "taskGroup", "toThread", "uncancellable",
+      "using", "waitFor", "waitUntil", "withDeadline", "withTimeout", "withTimeoutOrEmpty",
+      "within", "zip");
 
   private static final Set<String> BUILDERS = Set.of(
       "mono", "flux", "single", "maybe", "completable", "flowable", "observable");
@@ -39,8 +40,8 @@ final class Library {
       "iterate", "generate", "mapOrdered", "mapUnordered");
 
   private static final Set<String> BLOCKS = Set.of(
-      "await", "forEach", "runTaskGroup", "taskGroup", "uncancellable", "using", "waitFor",
-      "withDeadline", "withTimeout", "withTimeoutOrEmpty");
+      "await", "forEach", "runTaskGroup", "runWithDeadline", "taskGroup", "uncancellable", "using",
+      "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty");
 
   private static final Set<String> NEEDING_WORK = Set.of(
       "createTask", "mapConcurrent", "mapOrdered", "mapUnordered", "scope", "uncancellable",

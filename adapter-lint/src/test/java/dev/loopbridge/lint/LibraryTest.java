@@ -23,8 +23,8 @@ class LibraryTest {
       addDoneCallback asCompleted asCoroutine callAt callLater callSoon cancel clear close
       compareTo completable complete context create createDaemonTask createFuture createTask current
       currentTask done dumpTasks ensureFuture equals error execute fail flowable flux gather
-      gatherSettled generate hashCode isCancelled isDone isEmpty isFull isLocked isSet iterate
-      iterator mapOrdered mapUnordered maybe mono name observable offer outcome pending plus poll
+      gatherSettled generate hashCode isCancelled isClosed isDone isEmpty isFull isLocked isSet
+      iterate iterator mapOrdered mapUnordered maybe mono name observable offer outcome pending plus poll
       release removeDoneCallback reschedule result run runUntilComplete set setExceptionHandler
       shield signal signalAll since single size system taskDone time toCompletable toCompletableFuture
       toFlowable toFlowableInOrder toFlux toFluxInOrder toFuture toMaybe toMono toObservable

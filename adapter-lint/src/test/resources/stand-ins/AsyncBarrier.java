@@ -1,5 +1,0 @@
-package dev.loopbridge.sync;
-
-public abstract class AsyncBarrier {
-  public abstract int await();
-}
