@@ -1,6 +1,7 @@
 package dev.loopbridge.example;
 
 import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.toThread;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.example.TransactionWatcher.Ending.COMMIT;
 import static dev.loopbridge.example.TransactionWatcher.Ending.ROLLBACK;
@@ -101,6 +102,7 @@ class TransactionRulesTest extends ServiceFixture {
   }
 
   @Test
+  @SuppressWarnings("loopbridge") // It shows what block() does.
   void aChildTaskJoinsTheTransactionAndBlockDoesNot() {
     Mono<Void> work = mono(() -> {
       insert("blocked").block();
@@ -124,7 +126,7 @@ class TransactionRulesTest extends ServiceFixture {
             return await(insert("credit"));
           }));
       // end sample
-      return notes();
+      return toThread(this::notes);
     });
 
     assertThat(seenAfterwards.block()).containsExactlyInAnyOrder("debit", "credit");
@@ -175,6 +177,7 @@ class TransactionRulesTest extends ServiceFixture {
     withTimeout(Duration.ZERO, () -> await(Mono.never()));
   }
 
+  @SuppressWarnings("loopbridge") // The transaction must wait even for an unprotected clean-up.
   private void hangThenWrite() throws Exception {
     await(insert("body"));
     try {

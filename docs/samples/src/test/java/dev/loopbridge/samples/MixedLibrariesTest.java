@@ -2,6 +2,7 @@ package dev.loopbridge.samples;
 
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.context;
@@ -61,6 +62,7 @@ class MixedLibrariesTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @SuppressWarnings("loopbridge") // Even block() must not leak the user.
   void anRxBodyUnderContextWriteNeverRunsAsTheOuterUser(boolean automatic) {
     propagate(automatic);
     Mono<String> guest = asMono.contextWrite(as("guest"));
@@ -116,7 +118,7 @@ class MixedLibrariesTest {
       try {
         return await(Mono.<Integer>never());
       } finally {
-        sleep(ofSeconds(1));
+        uncancellable(() -> sleep(ofSeconds(1)));
         cleanedUp.set(true);
       }
     }));

@@ -161,6 +161,7 @@ class WhatChangesTest {
   }
 
   @Test
+  @SuppressWarnings("DirectInvocationOnMock") // The body stands for the code under test.
   void aMockCanBeVerifiedStraightAfterSubscribe() {
     Audit audit = mock(Audit.class);
     Function<String, Coroutine.OfVoid> recording = id -> () -> audit.record(id);
