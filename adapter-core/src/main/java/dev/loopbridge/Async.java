@@ -444,7 +444,7 @@ public final class Async {
   /**
    * Returns the value, or throws the failure, of the first operand to end, once the others have been
    * cancelled and have ended. A loser takes no item or permit, so {@code race(a::take, b::take)} is a
-   * select.
+   * select. Once an operand has won, a timeout or {@code cancel()} is left for the next await.
    *
    * @throws IllegalArgumentException if there are no operands
    */

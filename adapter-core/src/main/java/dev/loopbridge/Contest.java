@@ -74,6 +74,11 @@ final class Contest<T extends @Nullable Object> {
       watchers.add(operand.state().holdUrgently(task, () -> onDone(operand)));
     }
     Error cancel = task.suspension.awaitCatchingCancel(decided);
+    if (cancel != null && isWon() && !block.isCancelledByOwner()) {
+      // The winner may have taken an item, so this later cancel is left for the next await.
+      task.cancellation.renewIfCancelled();
+      cancel = null;
+    }
     for (Operand<T> operand : operands) {
       task.suspension.awaitCleanUp(operand.state());
     }
@@ -88,6 +93,10 @@ final class Contest<T extends @Nullable Object> {
       throw requireNonNull(cancel);
     }
     return task.suspension.read(winner);
+  }
+
+  private boolean isWon() {
+    return valueDecides && decider != null && decider.state().isSuccess();
   }
 
   private void onDone(Operand<T> operand) {
