@@ -99,6 +99,27 @@ class DroppedResult extends Shop {
     tasks.add(createTask(() -> repo.save("a"))); // warning: only builds the Mono
   }
 
+  void operandOfZipThatOnlyBuilds() throws Exception {
+    zip(() -> repo.save("a"), () -> "b", (a, b) -> null); // warning: inside zip()
+  }
+
+  void operandsThatOnlyBuild() throws Exception {
+    log(race(() -> rx.find("a"), () -> await(rx.find("b")))); // warning: inside race()
+    log(await(gather(() -> repo.save("a")))); // warning: inside gather()
+    log(await(gatherSettled(() -> repo.save("a")))); // warning: inside gatherSettled()
+    log(shield(() -> repo.save("a"))); // warning: inside shield()
+  }
+
+  void operandsThatAwait() throws Exception {
+    log(race(() -> await(rx.find("a")), toFuture(repo.find("b"))));
+    log(await(gather(() -> await(repo.save("a")))));
+  }
+
+  void combinerThatBuildsWhatIsAwaitedNext() throws Exception {
+    Mono<String> saved = zip(() -> "a", () -> "b", (a, b) -> repo.save(a + b));
+    await(saved);
+  }
+
   void actionThatAwaits() throws Exception {
     forEach(ids, id -> await(repo.save(id)));
     forEach(rxIds, id -> await(rx.save(id)));

@@ -68,6 +68,7 @@ final class DroppedPublisher implements Rule {
         && Library.needsWork(body.taker)
         && function != null
         && function.getLeaf().equals(body.path.getLeaf())
+        && !Library.isCombiner(program.implementedBy(function))
         && !body.behaviour.suspends().holds()
         // A method that declares an exception may suspend where we cannot see it.
         && Syntax.find(function, MethodInvocationTree.class::isInstance).stream()

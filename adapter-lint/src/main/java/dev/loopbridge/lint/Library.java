@@ -44,8 +44,9 @@ final class Library {
       "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty");
 
   private static final Set<String> NEEDING_WORK = Set.of(
-      "createTask", "mapConcurrent", "mapOrdered", "mapUnordered", "scope", "uncancellable",
-      "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty", "within");
+      "createTask", "gather", "gatherSettled", "mapConcurrent", "mapOrdered", "mapUnordered",
+      "race", "scope", "shield", "uncancellable", "waitFor", "withDeadline", "withTimeout",
+      "withTimeoutOrEmpty", "within", "zip");
 
   private static final Set<String> CALLBACK_TAKERS = Set.of(
       "addDoneCallback", "callAt", "callLater", "callSoon", "execute", "setExceptionHandler");
@@ -129,6 +130,10 @@ final class Library {
   /** Returns whether {@code method} is pointless around a lambda that only builds a publisher. */
   static boolean needsWork(Method method) {
     return NEEDING_WORK.contains(method.name()) && declares(method);
+  }
+
+  static boolean isCombiner(@Nullable Method implemented) {
+    return implemented != null && implemented.owner().startsWith("dev.loopbridge.Combiner");
   }
 
   static boolean takesCallback(Method method) {
