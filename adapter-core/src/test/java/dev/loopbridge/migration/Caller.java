@@ -13,7 +13,7 @@ final class Caller {
 
   /** Computes, without ever blocking, until the call has either returned or begun to wait. */
   String observe() {
-    while (!returned && (thread == null || thread.getState() != Thread.State.TIMED_WAITING)) {
+    while (!returned && (thread == null || thread.getState() != Thread.State.WAITING)) {
       Thread.onSpinWait();
     }
     return returned ? "went on" : "waited";

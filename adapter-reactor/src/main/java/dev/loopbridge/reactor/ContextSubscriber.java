@@ -1,5 +1,6 @@
 package dev.loopbridge.reactor;
 
+import dev.loopbridge.internal.streams.RxWindows;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -20,6 +21,8 @@ class ContextSubscriber<T> implements CoreSubscriber<T> {
   private volatile @Nullable Context context;
   // Signals only. Null until an item is reference-counted.
   private @Nullable NettyBuffers buffers;
+  // Signals only. The class of the last item that needed no special care.
+  private @Nullable Class<?> plainType;
 
   ContextSubscriber(Publisher<? extends T> source, SourceSubscriber<T> subscriber, Context ofTask) {
     this.source = source;
@@ -72,7 +75,16 @@ class ContextSubscriber<T> implements CoreSubscriber<T> {
 
   @Override
   public void onNext(T item) {
-    subscriber.onNext(HAS_NETTY && NettyBuffers.isCounted(item) ? buffers().keep(item) : item);
+    if (item == null || item.getClass() == plainType) {
+      subscriber.onNext(item);
+    } else if (HAS_NETTY && NettyBuffers.isCounted(item)) {
+      subscriber.onNext(buffers().keep(item));
+    } else if (item instanceof Publisher && RxWindows.isOne(item)) {
+      subscriber.stop(RxWindows.tooLateForATask());
+    } else {
+      plainType = item.getClass();
+      subscriber.onNext(item);
+    }
   }
 
   private NettyBuffers buffers() {

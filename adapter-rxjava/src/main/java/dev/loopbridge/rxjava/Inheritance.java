@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Inheritance {
   private static final StackWalker STACK = StackWalker.getInstance();
   private static final String REACTOR = "reactor.core.publisher.";
-  private static final String REACTOR_AWAIT = "dev.loopbridge.reactor.ReactorConnector";
+  private static final String REACTOR_BRIDGE = "dev.loopbridge.reactor.";
 
   private Inheritance() {}
 
@@ -24,12 +24,11 @@ final class Inheritance {
         .takeWhile(type -> !type.startsWith("dev.loopbridge.internal."))
         .dropWhile(type -> !type.startsWith(REACTOR))
         .toList());
-    // Within one unbroken chain, an operator has to read the await's Context in order to rewrite
-    // it.
+    // Within one unbroken chain, an operator has to read the await's Context to rewrite it.
     return fromReactorToTask.isEmpty()
         || (awaiter != null
             && awaiter.hasUnreadContext()
             && fromReactorToTask.stream()
-                .allMatch(type -> type.startsWith(REACTOR) || type.equals(REACTOR_AWAIT)));
+                .allMatch(type -> type.startsWith(REACTOR) || type.startsWith(REACTOR_BRIDGE)));
   }
 }

@@ -41,7 +41,7 @@ record RxSource<S, T>(S source, BiConsumer<S, SourceObserver<T>> subscribe)
   @Override
   public void subscribe(Subscriber<? super T> subscriber) {
     SourceObserver<T> observer = new SourceObserver<>(subscriber);
-    if (Windows.isOne(source)) {
+    if (SourceObserver.isWindow(source)) {
       observer.joinWindow(() -> subscribe.accept(source, observer));
     } else {
       subscribe.accept(source, observer);

@@ -2,10 +2,13 @@ package dev.loopbridge.rxjava;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.internal.streams.RxWindows;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import io.reactivex.rxjava3.core.CompletableObserver;
+import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.FlowableSubscriber;
 import io.reactivex.rxjava3.core.MaybeObserver;
+import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Observer;
 import io.reactivex.rxjava3.core.SingleObserver;
 import io.reactivex.rxjava3.disposables.Disposable;
@@ -32,6 +35,10 @@ final class SourceObserver<T>
 
   SourceObserver(Subscriber<? super T> subscriber) {
     this.subscriber = subscriber;
+  }
+
+  static boolean isWindow(Object value) {
+    return (value instanceof Flowable || value instanceof Observable) && RxWindows.isOne(value);
   }
 
   /** Subscribes to a window or group. Only one that RxJava has abandoned is complete by then. */
@@ -72,8 +79,8 @@ final class SourceObserver<T>
   }
 
   private boolean isFitForATask(T item) {
-    if (Windows.isOne(item) && subscriber instanceof SourceSubscriber<?> ours) {
-      ours.stop(Windows.tooLateForATask());
+    if (isWindow(item) && subscriber instanceof SourceSubscriber<?> ours) {
+      ours.stop(RxWindows.tooLateForATask());
       return false;
     }
     return true;
@@ -95,7 +102,7 @@ final class SourceObserver<T>
   @Override
   public void onComplete() {
     if (joiningWindow == Thread.currentThread()) {
-      subscriber.onError(Windows.cutShort());
+      subscriber.onError(RxWindows.cutShort());
     } else {
       subscriber.onComplete();
     }

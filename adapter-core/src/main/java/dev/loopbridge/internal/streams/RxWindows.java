@@ -1,12 +1,12 @@
-package dev.loopbridge.rxjava;
+package dev.loopbridge.internal.streams;
 
-import io.reactivex.rxjava3.core.Flowable;
-import io.reactivex.rxjava3.core.Observable;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** RxJava's windows and groups, which it abandons if they have no subscriber when onNext returns. */
-final class Windows {
+/**
+ * RxJava's windows and groups, which it abandons if they have no subscriber when onNext returns.
+ * Either bridge can meet them, as a Flowable is a Publisher.
+ */
+public final class RxWindows {
   // RxJava does not export these types.
   private static final String OPERATORS = "io.reactivex.rxjava3.internal.operators.";
   private static final Set<String> TYPES = Set.of(
@@ -15,15 +15,14 @@ final class Windows {
       OPERATORS + "observable.ObservableWindowSubscribeIntercept",
       OPERATORS + "observable.ObservableGroupBy$GroupedUnicast");
 
-  private Windows() {}
+  private RxWindows() {}
 
-  static boolean isOne(@Nullable Object item) {
-    return (item instanceof Flowable || item instanceof Observable)
-        && TYPES.contains(item.getClass().getName());
+  public static boolean isOne(Object item) {
+    return TYPES.contains(item.getClass().getName());
   }
 
   /** A task gets an item only after {@code onNext} has returned. */
-  static IllegalArgumentException tooLateForATask() {
+  public static IllegalArgumentException tooLateForATask() {
     return new IllegalArgumentException(
         "The source emits RxJava windows or groups, which lose their"
             + " items unless they are subscribed to as they are emitted. Await"
@@ -31,7 +30,7 @@ final class Windows {
             + " source.flatMapSingle(each -> single(() -> ...)).");
   }
 
-  static IllegalStateException cutShort() {
+  public static IllegalStateException cutShort() {
     return new IllegalStateException("RxJava has cut this window or group short, because it was not"
         + " subscribed to as it was emitted. Collect it in the chain, with"
         + " flatMapSingle(each -> each.toList()), and give the body the list.");
