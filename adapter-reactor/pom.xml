@@ -31,6 +31,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-buffer</artifactId>
+      <version>${netty.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>

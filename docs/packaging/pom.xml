@@ -43,6 +43,7 @@
     <dependency>
       <groupId>io.netty</groupId>
       <artifactId>netty-buffer</artifactId>
+      <version>${netty.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
