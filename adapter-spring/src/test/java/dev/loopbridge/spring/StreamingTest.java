@@ -2,11 +2,13 @@ package dev.loopbridge.spring;
 
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
+import static dev.loopbridge.reactor.ReactorBridge.iterate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.springframework.http.MediaType.TEXT_EVENT_STREAM_VALUE;
 
 import com.fasterxml.jackson.annotation.JsonView;
 import dev.loopbridge.Output;
+import io.netty.buffer.UnpooledByteBufAllocator;
 import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
@@ -14,6 +16,7 @@ import java.util.Iterator;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.springframework.core.io.buffer.NettyDataBufferFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.http.codec.ServerSentEvent;
@@ -62,6 +65,13 @@ class StreamingTest extends WebFixture {
     @GetMapping("/prices")
     void prices(Output<Price> out, @RequestParam int count) throws Exception {
       forEach(Flux.range(1, count), cents -> out.emit(new Price("tea", cents)));
+    }
+
+    @GetMapping("/unread-buffer")
+    void unreadBuffer(Output<Integer> out) {
+      var buffer = new NettyDataBufferFactory(UnpooledByteBufAllocator.DEFAULT).allocateBuffer(1);
+      iterate(Flux.just(buffer)).close();
+      out.emit(buffer.getNativeBuffer().refCnt());
     }
 
     @GetMapping("/brief")
@@ -153,5 +163,10 @@ class StreamingTest extends WebFixture {
   @Test
   void failureBeforeTheFirstItemReachesTheExceptionHandler() {
     assertThat(client.get("/streams/failing")).isEqualTo("409 broken");
+  }
+
+  @Test
+  void contextOfAStreamHasAHookThatReleasesDiscardedBuffers() {
+    assertThat(client.get("/streams/unread-buffer")).isEqualTo("200 [0]");
   }
 }

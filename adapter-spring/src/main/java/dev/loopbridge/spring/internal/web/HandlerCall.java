@@ -47,13 +47,14 @@ final class HandlerCall {
     }
     for (MethodParameter parameter : mapped.getMethodParameters()) {
       if (parameter.getParameterType() == Output.class) {
-        Flux<Object> items = bodies.fluxOf(this::invoke);
+        Flux<Object> items =
+            bodies.fluxOf(this::invoke).doOnDiscard(DataBuffer.class, HandlerCall::release);
         return Mono.just(result(items, new FluxReturnType(mapped.getReturnType(), parameter)));
       }
     }
     return bodies
         .monoOf(() -> invoke(null))
-        .doOnDiscard(DataBuffer.class, HandlerCall::release) // As under WebFlux's encoders.
+        .doOnDiscard(DataBuffer.class, HandlerCall::release)
         .map(value -> result(value, mapped.getReturnType()))
         .switchIfEmpty(
             Mono.fromSupplier(() -> hasResponded() ? null : result(null, mapped.getReturnType())))
@@ -82,7 +83,10 @@ final class HandlerCall {
     }
   }
 
-  /** A reference to Spring's own method would link to a class that Spring 6 does not have. */
+  /**
+   * The discard hook of every handler, as WebFlux's encoders give one only to a Mono. A reference to
+   * Spring's own method would link to a class that Spring 6 does not have.
+   */
   private static void release(DataBuffer buffer) {
     DataBufferUtils.release(buffer);
   }
