@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * Runs tasks and callbacks one at a time, first in, first out. A loop is always running, and holds
  * no thread while it is idle, so it need not be closed. Any thread may call any method.
  *
- * <p>Each subscription to a bridge's builder has a loop of its own, unless you pass it one to share.
- * State that only the tasks of one loop touch needs no lock:
+ * <p>Each subscription to a bridge's builder has a loop of its own, unless you pass it one to share,
+ * or await a one-value builder directly, which runs on the caller's. State that only the tasks of one
+ * loop touch needs no lock:
  *
  * <pre>{@code
  * EventLoop loop = EventLoop.create();

@@ -37,9 +37,14 @@ import reactor.util.context.ContextView;
  * A Netty buffer that its source only lends, as {@code receive()} does, arrives as a copy that needs
  * no release; one that was retained is the reader's to release.
  *
- * <p><b>Builders</b> are cold: each subscription runs the body anew, on another thread and on a loop
- * of its own unless one is given, with the subscriber's Context. The last signal waits for the tasks
- * and {@code toFuture}s that the body started. Cancelling the subscription cancels them all.
+ * <p><b>Builders</b> are cold: each subscription runs the body anew, with the subscriber's Context.
+ * The last signal waits for the tasks and {@code toFuture}s that the body started. Cancelling the
+ * subscription cancels them all.
+ *
+ * <p>A {@code mono} that is awaited directly runs on the caller's thread and loop. Any other body has
+ * a thread of its own, and a loop of its own unless one is given. {@code subscribe} then returns once
+ * the body has suspended, ended or blocked, or after a second. On a non-blocking thread it returns at
+ * once, and the body starts as under {@code subscribeOn}.
  *
  * <p><b>A Spring transaction</b> around a body waits for its clean-up after a cancel, for ten seconds
  * at most. One that an await or {@code within} begins is hidden from the body's other tasks.
@@ -160,9 +165,10 @@ public final class ReactorBridge {
    * Puts Reactor operators around a block, as in {@code within(tx::transactional, body)}, and returns
    * the operator's value, null if empty.
    *
-   * <p>Each subscription by the operator runs {@code body} on the caller's loop, with the operator's
-   * Context, and waits for the work that it starts. The operator learns of the caller's cancel only
-   * after the body's clean-up; nor does this return, or a new attempt start, before that.
+   * <p>Each subscription by the operator runs {@code body} with the operator's Context, and waits for
+   * the work that it starts. It runs on the caller's thread, unless another attempt is running there.
+   * The operator learns of the caller's cancel only after the body's clean-up; nor does this return,
+   * or a new attempt start, before that.
    */
   public static <T> @Nullable T within(
       Function<Mono<T>, Mono<T>> operator, Coroutine<@Nullable T> body) throws Exception {
@@ -189,7 +195,7 @@ public final class ReactorBridge {
     return AWAITS.using(acquire, use, release);
   }
 
-  /** Returns the calling task's Context, which is empty outside a subscription. */
+  /** Returns the calling task's Context, which is empty unless a subscription started it. */
   public static ContextView context() {
     TaskState<?> task = CurrentTask.orNull();
     return ContextHost.contextFor(task != null ? task : CurrentTask.caller("context()"));

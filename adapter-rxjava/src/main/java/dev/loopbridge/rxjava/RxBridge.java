@@ -33,19 +33,14 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Awaits</b> must be called in a coroutine. Each subscribes at once and ends on the source's
  * last signal, throwing its error as it is. Cancelling the task disposes of the subscription.
  *
- * <p><b>Builders</b> are cold: each subscription runs the body anew, on another thread and on a loop
- * of its own unless one is given. The last signal waits for the tasks and {@code toFuture}s that the
- * body started. Disposing of the subscription cancels them all.
+ * <p><b>Builders</b> are cold: each subscription runs the body anew. The last signal waits for the
+ * tasks and {@code toFuture}s that the body started. Disposing of the subscription cancels them all.
  *
- * <pre>{@code
- * Single<Receipt> checkOut(String cartId) {
- *   return single(() -> {
- *     Cart cart = await(carts.find(cartId));
- *     await(stock.reserve(cart));
- *     return await(payments.charge(cart));
- *   });
- * }
- * }</pre>
+ * <p>A {@code single}, {@code maybe} or {@code completable} that is awaited directly runs on the
+ * caller's thread and loop. Any other body has a thread of its own, and a loop of its own unless one
+ * is given. {@code subscribe} then returns once the body has suspended, ended or blocked, or after a
+ * second, and so does the signal that ends a one-value await. Neither waits on a thread that Reactor
+ * marks as non-blocking, or that RxJava does under {@code setFailOnNonBlockingScheduler}.
  */
 public final class RxBridge {
   private static final int OBSERVABLE_BUFFER = 1 << 20;
