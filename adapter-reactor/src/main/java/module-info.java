@@ -1,4 +1,5 @@
 /** The bridge between coroutines and Project Reactor. */
+@SuppressWarnings("module") // The starter is built after this module.
 module dev.loopbridge.reactor {
   requires transitive dev.loopbridge;
   requires transitive org.reactivestreams;
@@ -11,6 +12,8 @@ module dev.loopbridge.reactor {
   requires static spring.tx;
 
   exports dev.loopbridge.reactor;
+  exports dev.loopbridge.reactor.internal to
+      dev.loopbridge.spring;
 
   provides dev.loopbridge.internal.scheduler.Library with
       dev.loopbridge.reactor.internal.ReactorLibrary;

@@ -3,6 +3,7 @@ package dev.loopbridge.reactor;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import dev.loopbridge.internal.task.Scope;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -46,7 +47,7 @@ final class Participant {
   /** Returns {@code context} as {@code task} should see it: without a transaction that it has left. */
   Context asSeenBy(TaskState<?> task, Context context) {
     synchronized (transaction) {
-      return isOutside(owns(task)) ? SharedContext.removeFrom(context) : context;
+      return isOutside(owns(task)) ? TransactionContexts.removeFrom(context) : context;
     }
   }
 
@@ -84,7 +85,7 @@ final class Participant {
       }
       boolean owned = owns(subscriber.task());
       return isOutside(owned)
-          ? new ContextSubscriber<>(source, subscriber, SharedContext.removeFrom(context))
+          ? new ContextSubscriber<>(source, subscriber, TransactionContexts.removeFrom(context))
           : transaction.takeView(shared).lendTo(source, subscriber, context, this, owned);
     }
   }

@@ -1,13 +1,11 @@
 package dev.loopbridge.reactor;
 
-import java.util.ConcurrentModificationException;
+import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.reactive.TransactionContext;
-import org.springframework.transaction.reactive.TransactionContextManager;
 import org.springframework.transaction.reactive.TransactionSynchronization;
 import reactor.util.context.Context;
 
@@ -16,10 +14,6 @@ import reactor.util.context.Context;
  * into. The transaction's monitor guards it.
  */
 final class SharedContext {
-  /** The context's key, and that of the holder in which Spring's operators look for it. */
-  private static final List<Object> KEYS =
-      newEntries().stream().map(Map.Entry::getKey).toList();
-
   private final Context entries;
   private final TransactionContext original;
   private final Set<TransactionSynchronization> synchronizations;
@@ -32,11 +26,7 @@ final class SharedContext {
   private Map<Object, Object> resources = new HashMap<>();
 
   SharedContext(Context context, Set<TransactionSynchronization> synchronizations) {
-    Context found = Context.empty();
-    for (Object key : KEYS) {
-      found = found.putNonNull(key, context.getOrDefault(key, null));
-    }
-    this.entries = found;
+    this.entries = TransactionContexts.entriesOf(context);
     this.original = context.get(TransactionContext.class);
     this.synchronizations = synchronizations;
     this.name = original.getCurrentTransactionName();
@@ -46,35 +36,12 @@ final class SharedContext {
     refresh();
   }
 
-  static Context newEntries() {
-    return TransactionContextManager.getOrCreateContextHolder()
-        .andThen(TransactionContextManager.getOrCreateContext())
-        .apply(Context.empty());
-  }
-
-  static Context removeFrom(Context context) {
-    Context rest = context;
-    for (Object key : KEYS) {
-      rest = rest.delete(key);
-    }
-    return rest;
-  }
-
-  /** Returns a copy of the resources, or null if a source on another thread is changing them. */
-  static @Nullable Map<Object, Object> resourcesOf(TransactionContext context) {
-    try {
-      return new HashMap<>(context.getResources());
-    } catch (ConcurrentModificationException unguarded) {
-      return null;
-    }
-  }
-
   boolean is(TransactionContext context) {
     return context == original;
   }
 
   Context putInto(Context context) {
-    return removeFrom(context).putAll(entries.readOnly());
+    return TransactionContexts.removeFrom(context).putAll(entries.readOnly());
   }
 
   private boolean isSuspended() {
@@ -82,7 +49,7 @@ final class SharedContext {
   }
 
   private void refresh() {
-    Map<Object, Object> now = isSuspended() ? null : resourcesOf(original);
+    Map<Object, Object> now = isSuspended() ? null : TransactionContexts.resourcesOf(original);
     if (now != null && !isSuspended()) {
       resources = now;
     }

@@ -1,6 +1,7 @@
 package dev.loopbridge.reactor;
 
 import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +26,7 @@ import reactor.util.context.Context;
  *
  * <p>This object's monitor guards its own state and that of its participants and views.
  */
-final class Transaction implements TransactionSynchronization, Ordered {
+final class Transaction implements TransactionSynchronization, Ordered, TransactionContexts.Lender {
   static final Duration PATIENCE = Duration.ofSeconds(10);
   private static final Duration TIME_TO_SUBSCRIBE = Duration.ofSeconds(1);
 
@@ -81,7 +82,9 @@ final class Transaction implements TransactionSynchronization, Ordered {
       }
       Transaction transaction = findOrRegister(current, registered);
       return new Participant(
-          transaction, new SharedContext(context, transaction.synchronizations), () -> false);
+          transaction,
+          new SharedContext(context, transaction.synchronizations),
+          awaiter != null && awaiter.isOf(transaction) ? awaiter::isLate : () -> false);
     }
   }
 
@@ -149,6 +152,13 @@ final class Transaction implements TransactionSynchronization, Ordered {
 
   void share(List<TransactionSynchronization> added) {
     added.forEach(unshared::remove);
+  }
+
+  // ---- For the starter
+
+  @Override
+  public synchronized void replaceInCopies(Object key, Object resource, Object replacement) {
+    views.forEach(view -> view.replace(key, resource, replacement));
   }
 
   // ---- For Spring

@@ -2,8 +2,10 @@ package dev.loopbridge.reactor;
 
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.util.AbstractSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -34,12 +36,12 @@ import reactor.util.context.Context;
 final class TransactionView implements TransactionSynchronization, Ordered {
   private final Transaction transaction;
   private final SharedContext shared;
-  private final Context entries = SharedContext.newEntries();
+  private final Context entries = TransactionContexts.newEntries();
   private final TransactionContext copy = entries.get(TransactionContext.class);
   private final Synchronizations synchronizations = new Synchronizations();
 
   // What the copy had when it last agreed with the transaction.
-  private Map<Object, Object> agreed = Map.of();
+  private Map<Object, Object> agreed = new HashMap<>(0);
   private List<TransactionSynchronization> inherited = new ArrayList<>(0);
   /** Registered since then, or else since the transaction closed. */
   private final List<TransactionSynchronization> added = new ArrayList<>(0);
@@ -90,7 +92,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
 
   /** Passes what was bound in the copy on to the transaction. Returns whether they now agree. */
   boolean share() {
-    Map<Object, Object> now = suspended ? null : SharedContext.resourcesOf(copy);
+    Map<Object, Object> now = suspended ? null : TransactionContexts.resourcesOf(copy);
     if (now == null || !shared.merge(agreed, now)) {
       return false;
     }
@@ -99,6 +101,12 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     inherited.addAll(added);
     added.clear();
     return true;
+  }
+
+  void replace(Object key, Object resource, Object replacement) {
+    if (copy.getResources().replace(key, resource, replacement)) {
+      agreed.replace(key, resource, replacement);
+    }
   }
 
   private Participant join(BooleanSupplier awaiterIsLate) {
@@ -261,6 +269,10 @@ final class TransactionView implements TransactionSynchronization, Ordered {
 
     boolean isLate() {
       return loan == this && owned && body.isLate();
+    }
+
+    boolean isOf(Transaction other) {
+      return other == transaction;
     }
 
     /** Returns whether a body that finds {@code current} is in the same transaction as this await. */

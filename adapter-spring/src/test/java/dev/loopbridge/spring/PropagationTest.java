@@ -1,11 +1,14 @@
 package dev.loopbridge.spring;
 
 import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static dev.loopbridge.reactor.ReactorBridge.toFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
+import dev.loopbridge.Future;
 import dev.loopbridge.Promise;
 import dev.loopbridge.Task;
 import java.util.List;
@@ -16,6 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.annotation.Propagation;
+import reactor.core.publisher.Sinks;
 
 class PropagationTest extends TransactionFixture {
   @ParameterizedTest
@@ -162,6 +166,39 @@ class PropagationTest extends TransactionFixture {
   }
 
   @Test
+  void transactionFailsIfASavepointTookTheWriteOfAChainThatWasAlreadyAwaited() {
+    Sinks.Empty<Void> entered = Sinks.empty();
+
+    assertThatThrownBy(() -> run(() -> tx.required(() -> {
+          Future<Void> chain = toFuture(entered.asMono().then(notes.insert("sibling")));
+          surviving(() -> tx.nested(() -> {
+            entered.tryEmitEmpty().orThrow();
+            chain.await();
+            writeAndFail("inner");
+          }));
+        })))
+        .isInstanceOf(UnexpectedRollbackException.class)
+        .cause()
+        .hasMessageContaining("also undid what another task had done");
+    assertThat(notes.committed()).isEmpty();
+  }
+
+  @Test
+  void chainThatWritesOnlyAfterASavepointHasRolledBackCommits() throws Exception {
+    Sinks.Empty<Void> left = Sinks.empty();
+
+    run(() -> tx.required(() -> {
+      Future<Void> chain = toFuture(left.asMono()
+          .then(tx.reactive(mono(() -> tx.nested(() -> notes.write("chain"))))));
+      surviving(() -> tx.nested(() -> writeAndFail("inner")));
+      left.tryEmitEmpty().orThrow();
+      chain.await();
+    }));
+
+    assertThat(notes.committed()).containsExactly("chain");
+  }
+
+  @Test
   void overlappingSavepointsAreRefused() throws Exception {
     run(() -> tx.required(() -> besideASibling(
         Propagation.NESTED,
@@ -185,17 +222,5 @@ class PropagationTest extends TransactionFixture {
       other.await();
       inner.await();
     });
-  }
-
-  private void call(Propagation mode, Coroutine.OfVoid block) throws Exception {
-    switch (mode) {
-      case REQUIRED -> tx.required(block);
-      case REQUIRES_NEW -> tx.requiresNew(block);
-      case NESTED -> tx.nested(block);
-      case SUPPORTS -> tx.supports(block);
-      case NOT_SUPPORTED -> tx.notSupported(block);
-      case MANDATORY -> tx.mandatory(block);
-      case NEVER -> tx.never(block);
-    }
   }
 }

@@ -12,6 +12,7 @@ import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.transaction.annotation.Propagation;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
@@ -60,5 +61,17 @@ abstract class TransactionFixture extends WebFixture {
   /** Runs a block that must fail with an {@code IOException}, and goes on. */
   static void surviving(Coroutine.OfVoid block) {
     assertThatThrownBy(block::await).isInstanceOf(IOException.class);
+  }
+
+  void call(Propagation mode, Coroutine.OfVoid block) throws Exception {
+    switch (mode) {
+      case REQUIRED -> tx.required(block);
+      case REQUIRES_NEW -> tx.requiresNew(block);
+      case NESTED -> tx.nested(block);
+      case SUPPORTS -> tx.supports(block);
+      case NOT_SUPPORTED -> tx.notSupported(block);
+      case MANDATORY -> tx.mandatory(block);
+      case NEVER -> tx.never(block);
+    }
   }
 }

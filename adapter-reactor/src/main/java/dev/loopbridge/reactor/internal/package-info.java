@@ -1,4 +1,4 @@
-/** Service providers, which must be public for their loaders. Not API. */
+/** What a service loader or the Spring starter must be able to reach. Not API. */
 @NullMarked
 package dev.loopbridge.reactor.internal;
 

@@ -1,21 +1,18 @@
 package dev.loopbridge.spring.internal.transaction;
 
+import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.util.List;
 import java.util.Map;
 import org.springframework.transaction.reactive.TransactionContext;
-import org.springframework.transaction.reactive.TransactionContextManager;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
 /**
- * Transaction state that only one call sees. Spring keeps one mutable state for a subscription, and
- * suspends a transaction by changing it, which would move sibling tasks into the new one too.
+ * Transaction state that only one call sees, from its begin to its commit. The copy that the bridge
+ * lends to an await would not do, as those are separate awaits.
  */
 final class PrivateContext implements AutoCloseable {
-  private static final List<Object> KEYS =
-      newEntries().stream().map(Map.Entry::getKey).toList();
-
-  private final Context entries = newEntries();
+  private final Context entries = TransactionContexts.newEntries();
   private final Map<Object, Object> borrowed;
   private final boolean continuesOuter;
 
@@ -40,14 +37,6 @@ final class PrivateContext implements AutoCloseable {
     state.setCurrentTransactionReadOnly(outer.isCurrentTransactionReadOnly());
     state.setCurrentTransactionIsolationLevel(outer.getCurrentTransactionIsolationLevel());
     return inner;
-  }
-
-  static Context removeFrom(Context context) {
-    Context rest = context;
-    for (Object key : KEYS) {
-      rest = rest.delete(key);
-    }
-    return rest;
   }
 
   TransactionContext state() {
@@ -76,11 +65,5 @@ final class PrivateContext implements AutoCloseable {
     if (continuesOuter) {
       state().clear();
     }
-  }
-
-  private static Context newEntries() {
-    return TransactionContextManager.getOrCreateContextHolder()
-        .andThen(TransactionContextManager.getOrCreateContext())
-        .apply(Context.empty());
   }
 }

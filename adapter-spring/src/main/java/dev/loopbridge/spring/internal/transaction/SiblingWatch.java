@@ -1,11 +1,17 @@
 package dev.loopbridge.spring.internal.transaction;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.reactor.internal.TransactionContexts.Lender;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.reactive.TransactionContext;
 
 /**
  * Notices when another task uses a transaction while a {@code NESTED} call has a savepoint in it.
@@ -13,14 +19,16 @@ import org.springframework.transaction.TransactionDefinition;
  */
 final class SiblingWatch implements AutoCloseable {
   private final String name;
-  private final Map<Object, Object> shared;
-  private final Map<Object, Object> originals = new HashMap<>();
+  private final TransactionContext shared;
+  private final Map<Object, Object> originals;
+  private final Map<Object, Object> watched = new HashMap<>();
   // Set by whichever thread subscribes to a sibling's statement.
   private final AtomicBoolean used = new AtomicBoolean();
 
-  private SiblingWatch(String name, Map<Object, Object> shared) {
+  private SiblingWatch(String name, Surroundings around) {
     this.name = name;
-    this.shared = shared;
+    this.shared = around.shared();
+    this.originals = around.own();
   }
 
   /** Puts a watched connection in the shared state. The nested call must have the original. */
@@ -30,11 +38,11 @@ final class SiblingWatch implements AutoCloseable {
           + " is NESTED, and another task of its transaction is in a NESTED method too. Their"
           + " savepoints would overlap. Call them one after the other, or use REQUIRES_NEW.");
     }
-    var watch =
-        new SiblingWatch(String.valueOf(nested.getName()), around.shared().getResources());
+    var watch = new SiblingWatch(String.valueOf(nested.getName()), around);
     around.own().forEach((key, resource) -> {
-      watch.originals.put(key, resource);
-      watch.shared.replace(key, R2dbcConnections.watch(resource, () -> watch.used.set(true)));
+      Object standIn = R2dbcConnections.watch(resource, () -> watch.used.set(true));
+      watch.watched.put(key, standIn);
+      watch.replace(key, resource, standIn);
     });
     return watch;
   }
@@ -51,6 +59,16 @@ final class SiblingWatch implements AutoCloseable {
 
   @Override
   public void close() {
-    originals.forEach(shared::replace);
+    watched.forEach((key, standIn) -> replace(key, standIn, requireNonNull(originals.get(key))));
+  }
+
+  /** An await that is under way has a copy of the state, in which its next statement will look. */
+  private void replace(Object key, Object resource, Object replacement) {
+    shared.getResources().replace(key, resource, replacement);
+    Stream.ofNullable(shared.getSynchronizations())
+        .flatMap(Set::stream)
+        .filter(Lender.class::isInstance)
+        .map(Lender.class::cast)
+        .forEach(lender -> lender.replaceInCopies(key, resource, replacement));
   }
 }

@@ -14,10 +14,12 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import dev.loopbridge.Async;
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
+import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.UnexpectedRollbackException;
@@ -40,7 +42,7 @@ import reactor.util.context.Context;
  * SUPPORTS      | join             | without
  * NOT_SUPPORTED | without          | without
  * MANDATORY     | join             | the manager refuses
- * NEVER         | it refuses       | without
+ * NEVER         | refused          | without
  * </pre>
  */
 final class TransactionalCall {
@@ -73,20 +75,27 @@ final class TransactionalCall {
       case PROPAGATION_REQUIRES_NEW -> separate(around);
       case PROPAGATION_NESTED -> inTransaction ? nest(around) : separate(around);
       case PROPAGATION_NOT_SUPPORTED -> without(around);
-      case PROPAGATION_SUPPORTS, PROPAGATION_NEVER ->
-        inTransaction ? join(around) : without(around);
+      case PROPAGATION_SUPPORTS -> inTransaction ? join(around) : without(around);
+      case PROPAGATION_NEVER -> {
+        if (inTransaction) {
+          throw calledInATransaction();
+        }
+        yield without(around);
+      }
       default -> inTransaction ? join(around) : separate(around);
     };
   }
 
+  /** The manager is not asked: if the transaction ended just then, it would begin another. */
   private @Nullable Object join(Surroundings around) throws Exception {
-    Context shared = Context.of(context());
-    ReactiveTransaction part = awaitSingle(manager.getReactiveTransaction(definition));
     RollbackMark mark = new RollbackMark(around.shared(), around.own().values());
-    return runThenEnd(shared, () -> finish(manager.commit(part), shared), failure -> {
-      mark.set(failure);
-      finish(manager.rollback(part), shared);
-    });
+    return runThenEnd(Context.empty(), () -> {}, mark::set);
+  }
+
+  private IllegalTransactionStateException calledInATransaction() {
+    return new IllegalTransactionStateException(definition.getName()
+        + " has propagation = NEVER, but was called in a transaction. Call it outside, or use"
+        + " NOT_SUPPORTED.");
   }
 
   private @Nullable Object nest(Surroundings around) throws Exception {
@@ -100,7 +109,7 @@ final class TransactionalCall {
           () -> awaitSingle(manager.getReactiveTransaction(definition).contextWrite(context)));
       Rollback rollback = failure -> {
         mark.set(failure); // It stays if the rollback fails.
-        finish(manager.rollback(savepoint), context);
+        finishAt(savepoint, manager.rollback(savepoint), context);
         if (!markedBefore) {
           mark.clear();
           siblings.lostWork(failure).ifPresent(mark::set);
@@ -112,7 +121,7 @@ final class TransactionalCall {
             if (!markedBefore) {
               refuseIfMarked(mark, rollback);
             }
-            finish(manager.commit(savepoint), context);
+            finishAt(savepoint, manager.commit(savepoint), context);
           },
           rollback);
     }
@@ -140,7 +149,7 @@ final class TransactionalCall {
    */
   private @Nullable Object without(Surroundings around) throws Exception {
     return around.others().isEmpty()
-        ? within(work -> work.contextWrite(PrivateContext::removeFrom), body)
+        ? within(work -> work.contextWrite(TransactionContexts::removeFrom), body)
         : separate(around);
   }
 
@@ -211,6 +220,15 @@ final class TransactionalCall {
       UnexpectedRollbackException refusal = mark.refusal(definition.getName());
       rollBackAfter(refusal, rollback);
       throw refusal;
+    }
+  }
+
+  /** A savepoint ends with its transaction, whose connection is then no longer ours. */
+  private static void finishAt(
+      ReactiveTransaction savepoint, Mono<Void> releaseOrRollback, Context context)
+      throws Exception {
+    if (!savepoint.isNested() || !Surroundings.haveEnded()) {
+      finish(releaseOrRollback, context);
     }
   }
 

@@ -1,0 +1,58 @@
+package dev.loopbridge.reactor.internal;
+
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionContextManager;
+import reactor.util.context.Context;
+
+/** Spring's transaction state in a Context, for the bridge and the starter. Needs spring-tx. */
+@SuppressWarnings("exports") // Only the starter reads this, and it has Spring.
+public final class TransactionContexts {
+  /** The state's key, and that of the holder in which Spring's operators look for it. */
+  private static final List<Object> KEYS =
+      newEntries().stream().map(Map.Entry::getKey).toList();
+
+  /** A synchronization that has lent copies of its transaction's state to awaits. */
+  public interface Lender {
+    /** Replaces a resource in each copy that has it. */
+    void replaceInCopies(Object key, Object resource, Object replacement);
+  }
+
+  private TransactionContexts() {}
+
+  /** Returns the entries for a state of its own, in which nothing has begun. */
+  public static Context newEntries() {
+    return TransactionContextManager.getOrCreateContextHolder()
+        .andThen(TransactionContextManager.getOrCreateContext())
+        .apply(Context.empty());
+  }
+
+  public static Context entriesOf(Context context) {
+    Context found = Context.empty();
+    for (Object key : KEYS) {
+      found = found.putNonNull(key, context.getOrDefault(key, null));
+    }
+    return found;
+  }
+
+  public static Context removeFrom(Context context) {
+    Context rest = context;
+    for (Object key : KEYS) {
+      rest = rest.delete(key);
+    }
+    return rest;
+  }
+
+  /** Returns a copy of the resources, or null if a source on another thread is changing them. */
+  public static @Nullable Map<Object, Object> resourcesOf(TransactionContext state) {
+    try {
+      return new HashMap<>(state.getResources());
+    } catch (ConcurrentModificationException unguarded) {
+      return null;
+    }
+  }
+}
