@@ -22,7 +22,7 @@ final class SharedContext {
   private final boolean readOnly;
   private final boolean actual;
 
-  /** As last seen, for the times when a chain beside the body has suspended the original. */
+  /** As last seen, for when the original is suspended by a chain, or its savepoint has ended. */
   private Map<Object, Object> resources = new HashMap<>();
 
   SharedContext(Context context, Set<TransactionSynchronization> synchronizations) {
@@ -42,6 +42,11 @@ final class SharedContext {
 
   Context putInto(Context context) {
     return TransactionContexts.removeFrom(context).putAll(entries.readOnly());
+  }
+
+  /** Changes only what was last seen: the original is its owner's to change. */
+  void replace(Object key, Object resource, Object replacement) {
+    resources.replace(key, resource, replacement);
   }
 
   private boolean isSuspended() {

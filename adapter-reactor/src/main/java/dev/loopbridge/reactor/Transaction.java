@@ -53,6 +53,7 @@ final class Transaction implements TransactionSynchronization, Ordered, Transact
   /** Synchronizations that may belong to a resource which only one view has so far. */
   private final Set<TransactionSynchronization> unshared = new HashSet<>();
 
+  private final Set<SharedContext> contexts = Collections.newSetFromMap(new WeakHashMap<>());
   private final Set<TransactionView> views = Collections.newSetFromMap(new WeakHashMap<>());
   /** Lent again and again, so that code which awaits one thing at a time sees a single context. */
   private @Nullable TransactionView idle;
@@ -83,7 +84,7 @@ final class Transaction implements TransactionSynchronization, Ordered, Transact
       Transaction transaction = findOrRegister(current, registered);
       return new Participant(
           transaction,
-          new SharedContext(context, transaction.synchronizations),
+          transaction.sharedContextOf(context),
           awaiter != null && awaiter.isOf(transaction) ? awaiter::isLate : () -> false);
     }
   }
@@ -99,6 +100,12 @@ final class Transaction implements TransactionSynchronization, Ordered, Transact
     transaction.synchronizations.add(transaction);
     current.setSynchronizations(transaction.synchronizations);
     return transaction;
+  }
+
+  private synchronized SharedContext sharedContextOf(Context context) {
+    SharedContext shared = new SharedContext(context, synchronizations);
+    contexts.add(shared);
+    return shared;
   }
 
   // ---- For participants and views, which hold the monitor
@@ -158,6 +165,7 @@ final class Transaction implements TransactionSynchronization, Ordered, Transact
 
   @Override
   public synchronized void replaceInCopies(Object key, Object resource, Object replacement) {
+    contexts.forEach(shared -> shared.replace(key, resource, replacement));
     views.forEach(view -> view.replace(key, resource, replacement));
   }
 

@@ -7,6 +7,7 @@ import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loopbridge.Coroutine;
@@ -17,6 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.annotation.Propagation;
 import reactor.core.Disposable;
 import reactor.core.publisher.Sinks;
@@ -103,6 +105,37 @@ class OutlivingWorkTest extends TransactionFixture {
     });
 
     assertThat(notes.committed()).containsExactly("before", "later");
+  }
+
+  @Test
+  void shieldedRequiresNewStaysAllOrNothingAcrossTheCommit() throws Exception {
+    Sinks.Empty<Void> entered = Sinks.empty();
+    run(() -> {
+      tx.required(() -> {
+        shielded.complete(shield(createTask(() -> tx.requiresNew(() -> {
+          notes.write("before");
+          entered.tryEmitEmpty().orThrow();
+          await(ended.asMono());
+          writeAndFail("later");
+        }))));
+        await(entered.asMono());
+      });
+      surviving(this::finishShieldedWork);
+    });
+
+    assertThat(notes.committed()).isEmpty();
+  }
+
+  @Test
+  void transactionFailsIfASavepointTookTheWriteOfWorkThatOutlivedAnEarlierOne() {
+    assertThatThrownBy(() -> run(() -> tx.required(() -> {
+          tx.nested(() -> shieldUntilTheEnd(() -> notes.write("shielded")));
+          surviving(() -> tx.nested(() -> {
+            finishShieldedWork();
+            writeAndFail("inner");
+          }));
+        })))
+        .isInstanceOf(UnexpectedRollbackException.class);
   }
 
   @ParameterizedTest
