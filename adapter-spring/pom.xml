@@ -211,7 +211,6 @@
       </activation>
       <properties>
         <spring-boot.version>3.5.16</spring-boot.version>
-        <netty.version>4.1.135.Final</netty.version>
         <reactor.version>3.7.19</reactor.version>
         <junit.version>5.14.5</junit.version>
       </properties>

@@ -1,20 +1,25 @@
 package dev.loopbridge.internal.scheduler;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.Comparator;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Virtual time that jumps to the next timer whenever all of its loops have nothing else to do. */
 public final class JumpingClock extends Clock {
-  private record Alarm(long time, long serial, Runnable ring) {}
+  private record Alarm(long time, long serial, Runnable ring) implements Comparable<Alarm> {
+    @Override
+    public int compareTo(Alarm other) {
+      return time == other.time
+          ? Long.compare(serial, other.serial)
+          : Long.compare(time, other.time);
+    }
+  }
 
   // Written under the monitor.
   private volatile long now;
 
   @GuardedBy("this")
-  private final TreeSet<Alarm> alarms =
-      new TreeSet<>(Comparator.comparingLong(Alarm::time).thenComparingLong(Alarm::serial));
+  private final TreeSet<Alarm> alarms = new TreeSet<>();
 
   @GuardedBy("this")
   private long serial;
