@@ -106,7 +106,7 @@ class RxChainTest extends BridgeFixture {
     launch(() -> {
       Future<Integer> value = toFuture(source);
       signaller.start();
-      while (signaller.isAlive() && signaller.getState() != Thread.State.TIMED_WAITING) {
+      while (signaller.isAlive() && signaller.getState() != Thread.State.WAITING) {
         Thread.onSpinWait();
       }
       trace.add("body got " + Async.await(value));
