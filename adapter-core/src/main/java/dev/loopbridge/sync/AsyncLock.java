@@ -18,7 +18,7 @@ public final class AsyncLock {
     TaskState<?> task = CurrentTask.require("acquire()");
     task.throwIfOwnerCancelled();
     lock(task);
-    return new Permit(this::unlock);
+    return new Permit(waiters, this::giveBack);
   }
 
   /** Returns whether anyone holds the lock. */
@@ -53,9 +53,13 @@ public final class AsyncLock {
 
   void unlock() {
     synchronized (waiters) {
-      locked = false;
-      waiters.grantHead();
+      giveBack();
     }
     waiters.wake();
+  }
+
+  private void giveBack() {
+    locked = false;
+    waiters.grantHead();
   }
 }

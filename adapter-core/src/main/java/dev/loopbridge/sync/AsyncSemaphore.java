@@ -42,18 +42,22 @@ public final class AsyncSemaphore {
     if (waiter != null) {
       waiter.await((granted, cancelled) -> leaveLine(task.loop, granted && cancelled));
     }
-    return new Permit(this::release);
+    return new Permit(waiters, this::giveBack);
   }
 
   /** Adds a permit. To give back one that you acquired, close it instead. */
   public void release() {
     Headroom.ensure();
     synchronized (waiters) {
-      if (!waiters.grantNext()) {
-        free++;
-      }
+      giveBack();
     }
     waiters.wake();
+  }
+
+  private void giveBack() {
+    if (!waiters.grantNext()) {
+      free++;
+    }
   }
 
   /** Returns whether {@link #acquire} would suspend. */

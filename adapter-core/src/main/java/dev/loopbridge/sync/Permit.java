@@ -2,33 +2,39 @@ package dev.loopbridge.sync;
 
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.task.Lease;
-import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import dev.loopbridge.internal.task.WaitQueue;
 
 /** A hold on a lock or semaphore, for try-with-resources: asyncio's {@code async with}. */
 public final class Permit implements AutoCloseable, Lease {
-  private static final AtomicIntegerFieldUpdater<Permit> CLOSED =
-      AtomicIntegerFieldUpdater.newUpdater(Permit.class, "closed");
+  private final WaitQueue waiters;
+  private final Runnable giveBack;
+  // Under the monitor of waiters.
+  private boolean closed;
 
-  private final Runnable release;
-  // Any thread sets it to one.
-  @SuppressWarnings("UnusedVariable") // Read through its updater.
-  private volatile int closed;
-
-  Permit(Runnable release) {
-    this.release = release;
+  /** {@code giveBack} runs under the monitor of {@code waiters}, and may grant one of them. */
+  Permit(WaitQueue waiters, Runnable giveBack) {
+    this.waiters = waiters;
+    this.giveBack = giveBack;
   }
 
   /** Gives the permit back, from any thread. Later calls do nothing. */
   @Override
   public void close() {
     Headroom.ensure();
-    if (CLOSED.getAndSet(this, 1) == 0) {
-      release.run();
+    synchronized (waiters) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+      giveBack.run();
     }
+    waiters.wake();
   }
 
   @Override
   public String toString() {
-    return closed == 0 ? "Permit[held]" : "Permit[closed]";
+    synchronized (waiters) {
+      return closed ? "Permit[closed]" : "Permit[held]";
+    }
   }
 }

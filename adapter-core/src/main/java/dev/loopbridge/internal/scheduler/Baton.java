@@ -16,7 +16,9 @@ final class Baton {
   // One loop's bookkeeping can wake the next, and so on down a chain of any length.
   private static final int GUEST_DEPTH = 8;
   private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
-  private static final int STEPS_PER_CLOCK_READ = 64;
+  // While steps are this quick, only every so many of them read the clock.
+  private static final int QUICK_STEPS = 16;
+  private static final long QUICK = TimeUnit.MICROSECONDS.toNanos(200);
   private static final long TIME_SLICE = TimeUnit.MILLISECONDS.toNanos(2);
   // A pause that is over before the carrier has looked for other work gives it straight back.
   private static final int SLICES_PER_PAUSE = 200;
@@ -37,6 +39,7 @@ final class Baton {
   private @Nullable Step lastOfTurn;
   private @Nullable Runnable afterTurn;
   private @Nullable Timers timers;
+  private @Nullable Rally rally;
   private @Nullable IdleWait idleWaits;
   private boolean stopped;
   private int blockingCalls;
@@ -44,6 +47,8 @@ final class Baton {
   private int busyTicket;
   // Zero until the clock is first read after the loop was idle.
   private long sliceStart;
+  private long lastClockRead;
+  private int stepsUntilClockRead;
 
   Baton(Scheduler scheduler) {
     this.scheduler = scheduler;
@@ -101,6 +106,7 @@ final class Baton {
     busyTicket = Scheduler.BUSY.join(scheduler);
     scheduler.clock.onBusy();
     sliceStart = 0;
+    stepsUntilClockRead = 2; // Most wake-ups are for one step.
   }
 
   /** Records that the baton has reached the current thread. */
@@ -128,7 +134,7 @@ final class Baton {
       }
       remove(step);
       steps++;
-      if (!guest && (seat != null || steps % STEPS_PER_CLOCK_READ == 0)) {
+      if (!guest && --stepsUntilClockRead <= 0) {
         shareCarrier();
       }
       if (seat == null) {
@@ -136,6 +142,9 @@ final class Baton {
       } else if (seat == self) {
         return true;
       } else {
+        if (self != null && steps > Rally.STEPS_BEFORE) {
+          self.considerSpinning(seat, head == null || (head == tail && head.seat() == self));
+        }
         holder = null;
         if (seat.receiveBaton()) {
           return false;
@@ -284,6 +293,8 @@ final class Baton {
       return;
     }
     long now = System.nanoTime();
+    stepsUntilClockRead = sliceStart != 0 && now - lastClockRead < QUICK ? QUICK_STEPS : 1;
+    lastClockRead = now;
     if (sliceStart == 0) {
       sliceStart = now;
     } else if (now - sliceStart > TIME_SLICE) {
@@ -305,6 +316,13 @@ final class Baton {
       timers = new Timers(scheduler);
     }
     return timers;
+  }
+
+  Rally rally() {
+    if (rally == null) {
+      rally = new Rally();
+    }
+    return rally;
   }
 
   void afterTurn(Runnable hook) {

@@ -11,6 +11,9 @@ public abstract class Seat implements Runnable {
   private @Nullable Thread thread;
   // The passing holder sets it; this seat's thread clears it.
   private volatile boolean hasBaton;
+  // This seat's thread alone.
+  private boolean spins;
+  private boolean spunInVain;
 
   /** The thread gets the context class loader of {@code like}, or else of the current thread. */
   protected Seat(Scheduler scheduler, @Nullable Seat like) {
@@ -79,10 +82,29 @@ public abstract class Seat implements Runnable {
   /** Gives the baton up, and returns when a step has brought it back. */
   protected final void awaitTurn() {
     if (!scheduler.baton.pass(this)) {
-      if (!hasBaton) {
-        park();
-      }
+      spinOrPark();
       takeBaton();
+    }
+  }
+
+  /** Called just before the baton goes to {@code next}; {@code alone} if no third is waiting. */
+  final void considerSpinning(Seat next, boolean alone) {
+    spins = Rally.POSSIBLE
+        && alone
+        && next.thread != null
+        && scheduler.baton.rally().isWorthSpinning();
+  }
+
+  private void spinOrPark() {
+    if (spins) {
+      long start = System.nanoTime();
+      while (!hasBaton && System.nanoTime() - start < Rally.LONGEST_SPIN) {
+        Thread.onSpinWait();
+      }
+      spunInVain = !hasBaton;
+    }
+    if (!hasBaton) {
+      park();
     }
   }
 
@@ -97,6 +119,10 @@ public abstract class Seat implements Runnable {
     }
     hasBaton = false;
     scheduler.baton.take(this, Place.LOOP_THREAD);
+    if (spins) {
+      spins = false;
+      scheduler.baton.rally().onSpin(!spunInVain);
+    }
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

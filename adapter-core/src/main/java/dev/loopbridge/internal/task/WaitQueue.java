@@ -29,6 +29,7 @@ public final class WaitQueue {
 
   // Written under the monitor.
   private volatile int uncancelled;
+  private volatile int ungranted;
   private volatile @Nullable List<Waiter> toWake;
 
   /** {@code description} completes "awaits ..." in a task dump. */
@@ -58,13 +59,13 @@ public final class WaitQueue {
     if (firstWaiting == null) {
       firstWaiting = waiter;
     }
-    count(1);
+    count(1, 1);
     return waiter;
   }
 
   /** Grants the first waiter that is still waiting, and returns whether there was one. */
   public boolean grantNext() {
-    return hasWaiters() && grantFirstWaiting();
+    return ungranted > 0 && grantFirstWaiting();
   }
 
   private synchronized boolean grantFirstWaiting() {
@@ -124,8 +125,9 @@ public final class WaitQueue {
   }
 
   @SuppressWarnings("NonAtomicVolatileUpdate") // The caller holds the monitor.
-  private void count(int change) {
-    uncancelled += change;
+  private void count(int inLine, int stillWaiting) {
+    uncancelled += inLine;
+    ungranted += stillWaiting;
   }
 
   private enum State {
@@ -185,13 +187,14 @@ public final class WaitQueue {
           return false;
         }
         state = State.CANCELLED;
-        count(-1);
+        count(-1, -1);
       }
       return super.cancel(cancel);
     }
 
     private void grant() {
       state = State.GRANTED;
+      count(0, -1);
       List<Waiter> granted = toWake;
       if (granted == null) {
         granted = new ArrayList<>(1);
@@ -203,7 +206,7 @@ public final class WaitQueue {
     @GuardedBy("WaitQueue.this")
     private void leaveLine() {
       if (state != State.CANCELLED) {
-        count(-1);
+        count(-1, state == State.WAITING ? -1 : 0);
       }
       if (firstWaiting == this) {
         firstWaiting = next;

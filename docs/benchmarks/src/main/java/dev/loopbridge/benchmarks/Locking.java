@@ -11,13 +11,15 @@ import reactor.core.publisher.Mono;
 /** Takes and gives back a lock that nobody else wants. */
 @OperationsPerInvocation(Batch.ITEMS)
 public class Locking extends Batch {
+  // Shared, or the JIT would leave the locking out.
+  private static final AsyncLock LOCK = new AsyncLock();
+
   @Benchmark
   public void loopbridge() {
     check(mono(() -> {
-      var lock = new AsyncLock();
       var sum = new Sum();
       for (int i = 0; i < ITEMS; i++) {
-        try (Permit permit = lock.acquire()) {
+        try (Permit permit = LOCK.acquire()) {
           sum.add(i);
         }
       }

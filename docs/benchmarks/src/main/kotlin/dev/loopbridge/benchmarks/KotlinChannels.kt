@@ -11,6 +11,8 @@ import reactor.core.publisher.Mono
 
 /** The rows about queues and locks. */
 internal object KotlinChannels {
+  private val mutex = Mutex()
+
   @JvmStatic fun onEventLoop(capacity: Int, items: Int): Sum = runBlocking { pass(capacity, items) }
 
   @JvmStatic fun onPool(capacity: Int, items: Int): Mono<Sum> = mono { pass(capacity, items) }
@@ -25,7 +27,6 @@ internal object KotlinChannels {
 
   @JvmStatic
   fun lock(): Mono<Sum> = mono {
-    val mutex = Mutex()
     val sum = Sum()
     repeat(Batch.ITEMS) { mutex.withLock { sum.add(it) } }
     sum
