@@ -11,7 +11,9 @@ public abstract class Scheduler {
 
   public final Clock clock;
 
+  @SuppressWarnings("this-escape") // The baton only keeps the reference.
   final Baton baton = new Baton(this);
+
   final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
   private final ThreadFactory threads;
 

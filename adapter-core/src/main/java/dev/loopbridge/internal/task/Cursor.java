@@ -25,7 +25,10 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   }
 
   protected final TaskState<?> opener;
+
+  @SuppressWarnings("this-escape") // The node only keeps the reference, and is linked by open().
   private final Node node = new Node(this);
+
   // Written under the loop's lock.
   private volatile State state = State.OPEN;
 

@@ -22,14 +22,17 @@ public class Layers extends Batch {
   }
 
   private static Mono<Integer> controller(int i) {
-    return mono(() -> await(service(i)));
+    return mono(() -> requireNonNull(await(service(i))));
   }
 
   private static Mono<Integer> service(int i) {
-    return mono(() -> await(Sources.remote(requireNonNull(await(repository(i))))));
+    return mono(() -> {
+      int id = requireNonNull(await(repository(i)));
+      return requireNonNull(await(Sources.remote(id)));
+    });
   }
 
   private static Mono<Integer> repository(int i) {
-    return mono(() -> await(Sources.remote(i)));
+    return mono(() -> requireNonNull(await(Sources.remote(i))));
   }
 }

@@ -15,7 +15,7 @@ public class RunReady extends Batch {
     var sum = new Sum();
     for (int i = 0; i < HOPS; i++) {
       int value = i;
-      sum.add(requireNonNull(run(() -> await(Sources.ready(value)))));
+      sum.add(run(() -> requireNonNull(await(Sources.ready(value)))));
     }
     sum.check(HOPS, 1, 1);
   }

@@ -3,7 +3,9 @@ package dev.loopbridge.benchmarks;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.Batch;
 import java.time.Duration;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -15,7 +17,7 @@ public class TimedRequest extends Batch {
 
   @Benchmark
   public void loopbridge() {
-    inFlight(i -> mono(() -> withTimeout(LIMIT, () -> await(Sources.remote(i)))))
+    inFlight(i -> mono(() -> withTimeout(LIMIT, () -> requireNonNull(await(Sources.remote(i))))))
         .check(HOPS, 1, 1);
   }
 
