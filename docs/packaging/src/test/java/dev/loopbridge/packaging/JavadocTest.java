@@ -50,7 +50,8 @@ class JavadocTest {
   private static List<String> doclint(List<Path> sources) throws IOException {
     List<String> options = List.of(
         "-Xdoclint:missing/protected",
-        "-Xdoclint/package:-dev.loopbridge.internal.*,-dev.loopbridge.reactor.internal",
+        "-Xdoclint/package:-dev.loopbridge.internal.*,-dev.loopbridge.reactor.internal,"
+            + "-dev.loopbridge.rxjava.internal",
         "-Xmaxwarns",
         "100000",
         "-proc:none");
