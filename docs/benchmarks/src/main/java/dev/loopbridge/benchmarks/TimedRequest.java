@@ -5,7 +5,6 @@ import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.Batch;
 import java.time.Duration;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
