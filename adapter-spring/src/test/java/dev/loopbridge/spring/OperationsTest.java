@@ -10,6 +10,7 @@ import io.r2dbc.pool.ConnectionPool;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -43,6 +44,7 @@ class OperationsTest extends WebFixture {
     @Autowired
     Notes notes;
 
+    private final CountDownLatch disconnected = new CountDownLatch(1);
     private Disposable background = () -> {};
 
     @GetMapping("/suspending")
@@ -59,7 +61,7 @@ class OperationsTest extends WebFixture {
 
     @GetMapping("/mono")
     Mono<Void> builder() {
-      return mono(this::hangThenWrite);
+      return mono(this::hangThenWrite).doOnCancel(disconnected::countDown);
     }
 
     void startBackgroundWork() {
@@ -143,10 +145,13 @@ class OperationsTest extends WebFixture {
   @Test
   void monoWhoseClientHasJustLeftCleansUpBeforeThePoolCloses() throws Exception {
     Trace events;
-    try (var application = start();
-        Socket socket = Client.of(application).dial("/mono")) {
+    try (var application = start()) {
       events = application.getBean(Trace.class);
-      events.waitFor("hanging");
+      try (Socket socket = Client.of(application).dial("/mono")) {
+        events.waitFor("hanging");
+      }
+      // Once its graceful shutdown has begun, reactor-netty cancels no handler at a disconnect.
+      application.getBean(Slow.class).disconnected.await();
     }
 
     assertThat(events.all()).containsExactly("hanging", "wrote");

@@ -2,10 +2,14 @@ package dev.loopbridge.internal.scheduler;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.loopbridge.internal.diagnostics.Watchdog;
 import dev.loopbridge.internal.task.FutureState;
+import java.lang.reflect.Field;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -18,6 +22,14 @@ class BatonModelCheck {
 
   @SuppressWarnings("UnusedVariable")
   private static volatile Object published;
+
+  /** The watchdog comes and goes by the clock, so with it no interleaving could be replayed. */
+  @BeforeAll
+  static void keepTheWatchdogFromStarting() throws ReflectiveOperationException {
+    Field onDuty = Watchdog.class.getDeclaredField("ON_DUTY");
+    onDuty.setAccessible(true);
+    ((AtomicBoolean) onDuty.get(null)).set(true);
+  }
 
   /** The inbox alone has so few steps that the search gets as deep as two holders would need. */
   @Test
