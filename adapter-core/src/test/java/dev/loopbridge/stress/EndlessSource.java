@@ -9,7 +9,6 @@ import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.runWithDeadline;
 import static dev.loopbridge.Async.sleep;
 import static java.time.Duration.ofHours;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.AsyncIterator;
@@ -71,17 +70,17 @@ final class EndlessSource {
   /** Takes a number of items. */
   public static void main(String[] arguments) throws Exception {
     int items = Integer.parseInt(arguments[0]);
-    FlatMemory.usedHeap(); // The first call loads classes.
+    int between = items / (Heap.READINGS - 1) + 1;
     for (Form form : Form.values()) {
       List<Integer> used = new ArrayList<>();
       AtomicInteger count = new AtomicInteger();
       AsyncEvent measured = new AsyncEvent();
       Runnable done = () -> {
         int seen = count.incrementAndGet();
-        if (seen == WARM_UP || seen == WARM_UP + items) {
-          used.add(FlatMemory.usedHeap());
+        if (seen == WARM_UP + used.size() * between && used.size() < Heap.READINGS) {
+          used.add(Heap.used());
         }
-        if (used.size() == 2) {
+        if (used.size() == Heap.READINGS) {
           measured.set();
         }
       };
@@ -90,7 +89,7 @@ final class EndlessSource {
       run(() -> race(consumer.asCoroutine(), measured));
 
       System.out.printf("%d items of %s: %s bytes%n", items, form, used);
-      assertTrue(used.get(1) - used.get(0) < FlatMemory.ALLOWED_GROWTH, "The heap grew");
+      Heap.assertFlat(used);
     }
   }
 }

@@ -7,7 +7,6 @@ import static dev.loopbridge.Async.waitUntil;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.contract.Steps.turns;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
@@ -18,7 +17,6 @@ import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.Form.StreamBuilder;
 import dev.loopbridge.contract.Journal;
 import dev.loopbridge.contract.Probe;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -59,9 +57,6 @@ final class FlatMemory {
     abstract void step(int step, Future<Integer> lasting) throws Exception;
   }
 
-  // Less than one object for each step of the shortest run.
-  static final long ALLOWED_GROWTH = 128 * 1024;
-
   private FlatMemory() {}
 
   /** Takes a bridge's description, a kind of work and a number of steps. */
@@ -75,12 +70,13 @@ final class FlatMemory {
     Publisher<Integer> body = bridge.all(StreamBuilder.class).get(0).of(out -> {
       try {
         Future<Integer> lasting = EventLoop.current().createFuture();
-        for (int count : List.of(1_000, steps)) {
+        for (int reading = 0; reading < Heap.READINGS; reading++) {
+          int count = reading == 0 ? 1_000 : steps / (Heap.READINGS - 1);
           for (int step = 0; step < count; step++) {
             work.step(step, lasting);
           }
           turns();
-          out.emit(usedHeap());
+          out.emit(Heap.used());
         }
       } finally {
         ended.countDown();
@@ -90,20 +86,11 @@ final class FlatMemory {
     ended.await();
 
     List<Integer> used = heap.completion();
-    System.out.printf("%d steps of %s: %d bytes, then %d%n", steps, work, used.get(0), used.get(1));
-    assertTrue(used.get(1) - used.get(0) < ALLOWED_GROWTH, "The heap grew");
+    System.out.printf("%d steps of %s: %s bytes%n", steps, work, used);
+    Heap.assertFlat(used);
   }
 
   private static void expectTimeout(Coroutine.OfVoid body) {
     assertThrows(TimeoutException.class, () -> withTimeout(Duration.ofNanos(1), body));
-  }
-
-  /** Counts what a full collection left, which later allocations do not change. */
-  static int usedHeap() {
-    System.gc();
-    return Math.toIntExact(ManagementFactory.getMemoryPoolMXBeans().stream()
-        .map(pool -> pool.getCollectionUsage())
-        .mapToLong(usage -> usage == null ? 0 : usage.getUsed())
-        .sum());
   }
 }
