@@ -112,7 +112,8 @@ abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
     super.close();
     closer.suspension.awaitCleanUp(producer);
     try {
-      if (!producer.isCancelled()) {
+      // If a cancel closed this earlier, the failure may have gone to the owner since.
+      if (producer.hasUnreadFailure()) {
         producer.get();
       }
     } finally {

@@ -98,7 +98,7 @@ final class Blocks {
   }
 
   private static void mapConcurrent(Frame frame, Node node) throws Exception {
-    Frame inner = frame.in(Sort.PLAIN).in(Sort.OWNER).inNewTask();
+    Frame inner = frame.in(Sort.PLAIN).in(Sort.SIBLING).inNewTask();
     try {
       Async.mapConcurrent(node.children(), 1 + node.choice(3), child -> {
             try {

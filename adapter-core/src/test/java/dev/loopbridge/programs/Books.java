@@ -2,7 +2,11 @@ package dev.loopbridge.programs;
 
 import dev.loopbridge.CancelledError;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeoutException;
 
@@ -22,6 +26,7 @@ final class Books {
   private record Entry(String what, boolean mayVanish, List<String> fates) {}
 
   private final List<Entry> entries = new ArrayList<>();
+  private final Set<Entry> readLate = Collections.newSetFromMap(new IdentityHashMap<>());
   private final List<String> breaches = new ArrayList<>();
 
   /** Returns the number of a new item or resource, which must be closed exactly once. */
@@ -60,6 +65,22 @@ final class Books {
     }
   }
 
+  /** Lets the program catch the failures in {@code thrown}, besides the library's one delivery. */
+  synchronized void noteLateRead(Throwable thrown) {
+    if (thrown instanceof Failure failure) {
+      readLate.add(entries.get(failure.number));
+    } else if (thrown.getCause() != null) {
+      noteLateRead(thrown.getCause());
+    }
+    Arrays.stream(thrown.getSuppressed()).forEach(this::noteLateRead);
+  }
+
+  private boolean isLateRead(Entry entry) {
+    return readLate.contains(entry)
+        && entry.fates().size() == 2
+        && !entry.fates().stream().allMatch(fate -> fate.matches("(signalled|reported|logged).*"));
+  }
+
   private static boolean isExpected(Throwable thrown) {
     return thrown instanceof CancelledError
         || thrown instanceof TimeoutException
@@ -74,7 +95,7 @@ final class Books {
   synchronized List<String> audit() {
     List<String> wrong = new ArrayList<>(breaches);
     for (Entry entry : entries) {
-      if (entry.fates().size() > 1) {
+      if (entry.fates().size() > 1 && !isLateRead(entry)) {
         wrong.add("twice: " + entry.what() + " was " + entry.fates());
       } else if (entry.fates().isEmpty() && !entry.mayVanish()) {
         wrong.add("lost: " + entry.what());

@@ -15,9 +15,15 @@ final class Canceller {
   enum Sort {
     /** Its cancel reaches all tasks inside. It may also pass on one from further out. */
     OWNER,
+    /** As an owner to a group's children or a concurrent map's calls, but with a plain cancel. */
+    SIBLING,
     /** Its cancel reaches the block's task, and whatever that awaits. */
     PLAIN,
-    BARRIER
+    BARRIER;
+
+    boolean reachesAllTasks() {
+      return this == OWNER || this == SIBLING;
+    }
   }
 
   final Sort sort;
@@ -60,7 +66,9 @@ final class Canceller {
     if (mayFrom <= now) {
       return true;
     }
-    for (Canceller at = outer; sort == Sort.OWNER && at != null && !at.blocks(); at = at.outer) {
+    for (Canceller at = outer;
+        sort.reachesAllTasks() && at != null && !at.blocks();
+        at = at.outer) {
       if (at.mayFrom <= now) {
         return true;
       }
@@ -70,6 +78,6 @@ final class Canceller {
 
   /** An owner's cancel is certain at once; a timer's only when its moment has passed. */
   boolean mustHaveCancelled(long now) {
-    return sort == Sort.OWNER ? mustFrom <= now : mustFrom < now;
+    return sort.reachesAllTasks() ? mustFrom <= now : mustFrom < now;
   }
 }

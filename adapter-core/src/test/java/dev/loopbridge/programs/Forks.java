@@ -62,7 +62,7 @@ final class Forks {
 
   static void await(Frame frame, Future<?> future) throws Exception {
     try {
-      frame.run().keep(future).await();
+      frame.await(frame.run().keep(future));
     } finally {
       frame.notePassedOn();
     }

@@ -3,6 +3,9 @@ package dev.loopbridge.programs;
 import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.generate;
+import static dev.loopbridge.Async.mapOrdered;
+import static dev.loopbridge.Async.race;
+import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
@@ -109,6 +112,25 @@ abstract class FoundCases extends BridgeFixture {
         assertFalse(items.hasNext());
       }
     });
+  }
+
+  @Test
+  void aFailureThatHasFailedTheOwnerIsNotThrownAgainByClose() {
+    Coroutine.OfVoid loser = () -> {
+      try (AsyncIterator<Integer> results = mapOrdered(List.of(1), 1, item -> {
+        throw failure;
+      })) {
+        hang();
+        trace.add("read " + results.next());
+      }
+    };
+    Coroutine.OfVoid winner = () -> sleep(ofSeconds(1));
+
+    inSubscription(() -> Steps.assertThrowsSame(
+        failure,
+        () -> scope(() -> createTask(() -> race(loser.asCoroutine(), winner.asCoroutine())))));
+
+    assertFinalTrace();
   }
 
   private AsyncIterator<Integer> failingWhenCancelled() {

@@ -2,6 +2,7 @@ package dev.loopbridge.programs;
 
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
+import dev.loopbridge.Future;
 import dev.loopbridge.programs.Canceller.Sort;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -167,6 +168,19 @@ record Frame(
     return value;
   }
 
+  /** One that failed earlier may have failed its scope for being unread, and still throws here. */
+  <T> T await(Future<T> future) throws Exception {
+    boolean late = future.isDone() && scope() != null && scope().mayHaveCancelled(run.now());
+    try {
+      return future.await();
+    } catch (Exception failure) {
+      if (late) {
+        books().noteLateRead(failure);
+      }
+      throw failure;
+    }
+  }
+
   // ---- Cancels
 
   /** Returns whether a cancel has certainly come by {@code time} that this task has not seen. */
@@ -182,7 +196,7 @@ record Frame(
   private List<Canceller> binding() {
     List<Canceller> found = new ArrayList<>();
     for (Canceller at = canceller; at != null && at.sort != Sort.BARRIER; at = at.outer) {
-      if (at.sort == Sort.OWNER || at.task == task) {
+      if (at.sort.reachesAllTasks() || at.task == task) {
         found.add(at);
       }
     }
@@ -215,6 +229,6 @@ record Frame(
 
   /** As in asyncio, a group that fails has the plain cancels of others thrown again. */
   void noteRenewed() {
-    task.spent.removeIf(at -> at.sort == Sort.PLAIN);
+    task.spent.removeIf(at -> at.sort == Sort.PLAIN || at.sort == Sort.SIBLING);
   }
 }

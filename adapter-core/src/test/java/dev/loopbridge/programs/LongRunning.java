@@ -31,7 +31,7 @@ final class LongRunning {
 
   /** Each item of the queue must reach a call, or else still be there afterwards. */
   private static void forEachOfAQueue(Frame frame, Node node) throws Exception {
-    Frame inner = frame.in(Sort.PLAIN).in(Sort.OWNER).inNewTask();
+    Frame inner = frame.in(Sort.PLAIN).in(Sort.SIBLING).inNewTask();
     AsyncQueue<Integer> queue = new AsyncQueue<>();
     try (queue) {
       for (int i = 0; i < 3; i++) {
@@ -65,7 +65,7 @@ final class LongRunning {
 
   /** In some variants the iterator is closed only as its task ends. */
   private static void mapIterator(Frame frame, Node node) throws Exception {
-    Frame inner = frame.inNewTask().in(Sort.PLAIN).in(Sort.OWNER);
+    Frame inner = frame.inNewTask().in(Sort.PLAIN).in(Sort.SIBLING);
     List<Node> inputs = List.of(node.child(0), node.child(1), node.child(0));
     int bound = node.variant() < 6 ? 2 : 3;
     AsyncIterator<Integer> results = node.choice(2) == 0
@@ -124,8 +124,8 @@ final class LongRunning {
   /** A group with a child and a daemon, which in half the variants its body cancels at its end. */
   private static void groupCancel(Frame frame, Node node) throws Exception {
     Frame inner = frame.in(Sort.PLAIN);
-    Frame child = inner.in(Sort.OWNER).inNewTask();
-    Frame daemon = inner.in(Sort.OWNER).inNewTask();
+    Frame child = inner.in(Sort.SIBLING).inNewTask();
+    Frame daemon = inner.in(Sort.SIBLING).inNewTask();
     try {
       frame.receive(Async.taskGroup(group -> {
         group.createTask(() -> Blocks.member(inner, child, node.child(1)));
@@ -146,7 +146,7 @@ final class LongRunning {
 
   /** Two parties meet after their work, unless one gives up first. */
   private static void barrier(Frame frame, Node node) throws Exception {
-    Frame inner = frame.in(Sort.PLAIN).in(Sort.OWNER).inNewTask();
+    Frame inner = frame.in(Sort.PLAIN).in(Sort.SIBLING).inNewTask();
     AsyncBarrier barrier = new AsyncBarrier(2);
     Set<Integer> numbers = new HashSet<>();
     try {

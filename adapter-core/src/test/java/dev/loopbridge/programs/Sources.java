@@ -77,7 +77,7 @@ final class Sources {
     Future<?> future = run.keep(frame.step(node, () -> run.calls.toFuture().start(source)));
     frame.run(meanwhile);
     if (node.choice(3) > 0) {
-      frame.receive(future.await());
+      frame.receive(frame.await(future));
     }
   }
 

@@ -96,6 +96,12 @@ public class FutureState<T extends @Nullable Object> {
     }
   }
 
+  /** Returns whether this has failed, and nobody has been told: no reader, owner or handler. */
+  public final boolean hasUnreadFailure() {
+    UnreadOutcome open = entry;
+    return open != null && open.isFailure() && open.isOpen();
+  }
+
   /** Sends a failure that nobody reads to the exception handler, instead of failing the owner. */
   public final void excuse() {
     UnreadOutcome open = entry;

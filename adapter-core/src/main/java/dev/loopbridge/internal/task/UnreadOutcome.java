@@ -67,6 +67,10 @@ final class UnreadOutcome implements Member {
     return error != null;
   }
 
+  boolean isOpen() {
+    return !closed;
+  }
+
   @Nullable
   Throwable error() {
     return error;
