@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
+import dev.loopbridge.Handle;
 import dev.loopbridge.ReturnWhen;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Bridge;
@@ -70,6 +71,8 @@ final class FlatMemory {
     Publisher<Integer> body = bridge.all(StreamBuilder.class).get(0).of(out -> {
       try {
         Future<Integer> lasting = EventLoop.current().createFuture();
+        // The timers that the steps cancel are all due after this one.
+        Handle earliest = EventLoop.current().callLater(Duration.ofMinutes(30), lasting::cancel);
         for (int reading = 0; reading < Heap.READINGS; reading++) {
           int count = reading == 0 ? 1_000 : steps / (Heap.READINGS - 1);
           for (int step = 0; step < count; step++) {
@@ -78,6 +81,7 @@ final class FlatMemory {
           turns();
           out.emit(Heap.used());
         }
+        earliest.cancel();
       } finally {
         ended.countDown();
       }

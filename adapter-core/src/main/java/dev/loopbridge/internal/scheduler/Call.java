@@ -38,7 +38,7 @@ public final class Call extends Step implements Comparable<Call> {
     }
     Scheduler scheduler = timed;
     if (scheduler != null) {
-      scheduler.runOrSubmit(Place.ANYWHERE, () -> scheduler.baton.timers().remove(this));
+      scheduler.runOrSubmit(Place.ANYWHERE, () -> scheduler.baton.timers().onCancel());
     }
     return true;
   }

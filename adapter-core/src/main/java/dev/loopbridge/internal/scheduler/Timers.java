@@ -1,6 +1,6 @@
 package dev.loopbridge.internal.scheduler;
 
-import java.util.TreeSet;
+import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Timers {
   private final Scheduler scheduler;
-  private final TreeSet<Call> waiting = new TreeSet<>();
+  // Cancelled timers stay until they come first, or may be half of all.
+  private final PriorityQueue<Call> waiting = new PriorityQueue<>(1);
+  private int cancels;
   private long serial;
   private long earliest = Long.MAX_VALUE;
   private @Nullable Alarm alarm;
@@ -26,10 +28,12 @@ final class Timers {
     }
   }
 
-  void remove(Call timer) {
-    if (waiting.remove(timer) && timer.deadline == earliest) {
-      findEarliest();
+  void onCancel() {
+    if (++cancels > waiting.size() / 2) {
+      waiting.removeIf(Call::isCancelled);
+      cancels = 0;
     }
+    findEarliest();
   }
 
   void clear() {
@@ -43,7 +47,7 @@ final class Timers {
       return;
     }
     for (long now = scheduler.clock.now(); !waiting.isEmpty() && earliest <= now; findEarliest()) {
-      scheduler.baton.append(waiting.pollFirst());
+      scheduler.baton.append(waiting.remove());
     }
   }
 
@@ -67,7 +71,7 @@ final class Timers {
       try {
         alarm = new Alarm();
       } catch (Throwable refused) { // As by a test's scheduler, once the test is over.
-        boolean missed = !waiting.stream().allMatch(timer -> timer.isCheck);
+        boolean missed = !waiting.stream().allMatch(timer -> timer.isCheck || timer.isCancelled());
         clear();
         if (missed) {
           scheduler.onStepFailed(refused);
@@ -77,7 +81,10 @@ final class Timers {
   }
 
   private void findEarliest() {
-    earliest = waiting.isEmpty() ? Long.MAX_VALUE : waiting.first().deadline;
+    while (!waiting.isEmpty() && waiting.element().isCancelled()) {
+      waiting.remove();
+    }
+    earliest = waiting.isEmpty() ? Long.MAX_VALUE : waiting.element().deadline;
   }
 
   /** Only wakes the loop: the turn that this starts finds what is due. */
