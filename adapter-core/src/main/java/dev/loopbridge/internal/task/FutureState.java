@@ -218,7 +218,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Runs {@code action} on a loop, in the turn after this is done. */
   public final Watcher watch(Loop on, Place place, Runnable action) {
-    return add(new Watcher(on, place, action, Watcher.Hold.UNTIL_RUN, null));
+    return add(new Reaction(on, place, action, Reaction.Hold.UNTIL_RUN, null));
   }
 
   /**
@@ -226,18 +226,18 @@ public class FutureState<T extends @Nullable Object> {
    * removed, a failure does not count as unretrieved.
    */
   public final Watcher hold(TaskState<?> reader, Runnable action) {
-    return add(new Watcher(reader.loop, Place.ANYWHERE, action, Watcher.Hold.READER, reader));
+    return add(new Reaction(reader.loop, Place.ANYWHERE, action, Reaction.Hold.READER, reader));
   }
 
   /** As {@link #hold}, but if the reader's loop decides this, the action runs before all else. */
   public final Watcher holdUrgently(TaskState<?> reader, Runnable action) {
     return add(
-        new Watcher(reader.loop, Place.ANYWHERE, action, Watcher.Hold.URGENT_READER, reader));
+        new Reaction(reader.loop, Place.ANYWHERE, action, Reaction.Hold.URGENT_READER, reader));
   }
 
   /** As {@link #hold}, for a subscriber, which may have to wait for demand first. */
   public final Watcher holdForView(Loop on, Place place, Runnable action) {
-    return add(new Watcher(on, place, action, Watcher.Hold.VIEW, null));
+    return add(new Reaction(on, place, action, Reaction.Hold.VIEW, null));
   }
 
   final Watcher add(Watcher watcher) {

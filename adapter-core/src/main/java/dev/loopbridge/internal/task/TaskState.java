@@ -194,10 +194,12 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   void runBody() {
     phase = Phase.RUNNING;
     loop.nextEpoch();
+    Callable<T> code = requireNonNull(body);
+    body = null; // What it captured lives no longer than its frames need it.
     T value;
     try {
       throwIfCancelled();
-      value = requireNonNull(body).call();
+      value = code.call();
     } catch (Throwable error) {
       end(null, error);
       return;

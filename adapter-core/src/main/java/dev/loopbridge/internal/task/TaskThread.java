@@ -1,5 +1,6 @@
 package dev.loopbridge.internal.task;
 
+import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.scheduler.Seat;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 public final class TaskThread extends Seat implements Role {
   private static final int CHECKPOINTS_PER_TURN = 256;
 
-  private final TaskState<?> first;
   /** Whether a {@code toThread} call is waiting for this thread, however indirectly. */
   final boolean beneathBlockingCall;
 
@@ -34,9 +34,8 @@ public final class TaskThread extends Seat implements Role {
 
   TaskThread(TaskState<?> first, @Nullable TaskThread creator) {
     super(first.loop, creator);
-    this.first = first;
     this.task = first;
-    this.turn = new Watcher(first.loop, this);
+    this.turn = new Turn(first.loop);
     Role role = creator != null ? creator : CURRENT.get();
     this.beneathBlockingCall =
         role instanceof BlockingCall || (role instanceof TaskThread t && t.beneathBlockingCall);
@@ -61,7 +60,7 @@ public final class TaskThread extends Seat implements Role {
   @Override
   protected void work() {
     CURRENT.set(this);
-    first.runBody();
+    task.runBody();
   }
 
   /** Called as a task's body ends: what runs from here on is the library's, or a subscriber's. */
@@ -91,7 +90,7 @@ public final class TaskThread extends Seat implements Role {
 
   @Override
   protected void failToStart(Throwable cause) {
-    first.end(null, cause);
+    task.end(null, cause);
   }
 
   @Override
@@ -166,5 +165,32 @@ public final class TaskThread extends Seat implements Role {
   /** Returns a number that changes with each call on this thread that can suspend. */
   int suspendingCalls() {
     return suspendingCalls;
+  }
+
+  /** The step that brings this thread the baton, which it uses again for each of its turns. */
+  final class Turn extends Watcher {
+    private Turn(Loop loop) {
+      super(loop);
+    }
+
+    @Override
+    boolean delaysOwnerOf(UnreadOutcome entry) {
+      return true;
+    }
+
+    @Override
+    protected Seat seat() {
+      return TaskThread.this;
+    }
+
+    @Override
+    protected Place place() {
+      return Place.ANYWHERE;
+    }
+
+    @Override
+    protected void run() {
+      throw new AssertionError("A step with a seat is handed the baton, not run.");
+    }
   }
 }

@@ -1,31 +1,11 @@
 package dev.loopbridge.internal.task;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.loopbridge.internal.scheduler.Place;
-import dev.loopbridge.internal.scheduler.Seat;
 import dev.loopbridge.internal.scheduler.Step;
 import org.jspecify.annotations.Nullable;
 
 /** A step that waits in a future's list, and joins the ready queue of its loop when that is done. */
-public final class Watcher extends Step {
-  /** For how long a watcher keeps an outcome from counting as unread. */
-  enum Hold {
-    UNTIL_RUN,
-    /** Until removed. It holds up only the owner of its own task, who would wait for that anyway. */
-    READER,
-    /** As {@code READER}, and it skips the queue where it can. */
-    URGENT_READER,
-    /** Until removed, but the owner's last signal does not wait for a value to be taken. */
-    VIEW
-  }
-
-  private final Loop loop;
-  private final Place place;
-  private final @Nullable Seat seat;
-  private final Hold hold;
-  private final @Nullable Runnable action;
-  private final @Nullable TaskState<?> reader;
+public abstract sealed class Watcher extends Step permits Reaction, TaskThread.Turn {
+  final Loop loop;
 
   // Written before the watcher is added.
   private @Nullable FutureState<?> future;
@@ -36,24 +16,12 @@ public final class Watcher extends Step {
   // Written under the same lock. The unread outcome that this watcher may yet read.
   private volatile @Nullable UnreadOutcome counted;
 
-  Watcher(Loop loop, Place place, Runnable action, Hold hold, @Nullable TaskState<?> reader) {
+  Watcher(Loop loop) {
     this.loop = loop;
-    this.place = place;
-    this.action = action;
-    this.hold = hold;
-    this.reader = reader;
-    this.seat = null;
   }
 
-  /** Creates the step that a task's thread uses again for each of its turns. */
-  Watcher(Loop loop, Seat seat) {
-    this.loop = loop;
-    this.place = Place.ANYWHERE;
-    this.action = null;
-    this.hold = Hold.UNTIL_RUN;
-    this.reader = null;
-    this.seat = seat;
-  }
+  /** Under the lock of the future's loop: whether the owner of {@code entry} waits for this. */
+  abstract boolean delaysOwnerOf(UnreadOutcome entry);
 
   void aimAt(@Nullable FutureState<?> target) {
     future = target;
@@ -90,11 +58,7 @@ public final class Watcher extends Step {
   /** Under the lock of the future's loop. */
   @SuppressWarnings("GuardedBy")
   void countOn(UnreadOutcome entry) {
-    delaysOwner = switch (hold) {
-      case UNTIL_RUN -> true;
-      case READER, URGENT_READER -> entry.belongsToOwnerOf(requireNonNull(reader));
-      case VIEW -> entry.isFailure();
-    };
+    delaysOwner = delaysOwnerOf(entry);
     if (entry.addWatcher(delaysOwner)) {
       counted = entry;
     }
@@ -139,31 +103,6 @@ public final class Watcher extends Step {
   }
 
   void fire() {
-    if (hold == Hold.URGENT_READER && loop.isHeld()) {
-      run();
-    } else {
-      loop.submit(this);
-    }
-  }
-
-  @Override
-  protected @Nullable Seat seat() {
-    return seat;
-  }
-
-  @Override
-  protected Place place() {
-    return place;
-  }
-
-  @Override
-  protected void run() {
-    try {
-      requireNonNull(action).run();
-    } finally {
-      if (hold == Hold.UNTIL_RUN) {
-        release();
-      }
-    }
+    loop.submit(this);
   }
 }
