@@ -69,11 +69,13 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
       leftovers = null;
       complete(List.of());
     }
+    // Only a coroutine's value is ever discarded. Without any, no thread need be started for this.
+    Place place = Operand.anyPrivate(operands) ? Place.LOOP_THREAD : Place.ANYWHERE;
     for (Operand<T> operand : operands) {
       if (operand.state().isDone()) {
         onOperandDone(operand);
       } else {
-        operand.state().watch(loop, Place.LOOP_THREAD, () -> onOperandDone(operand));
+        operand.state().watch(loop, place, () -> onOperandDone(operand));
       }
     }
     return new Future<>(this);

@@ -37,6 +37,15 @@ final class Operand<T extends @Nullable Object> {
     return operands;
   }
 
+  static boolean anyPrivate(List<? extends Operand<?>> operands) {
+    for (Operand<?> operand : operands) {
+      if (operand.isPrivate) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   FutureState<T> state() {
     return future.state;
   }
