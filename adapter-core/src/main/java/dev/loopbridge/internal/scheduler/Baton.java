@@ -142,16 +142,28 @@ final class Baton {
       } else if (seat == self) {
         return true;
       } else {
-        if (self != null && steps > Rally.STEPS_BEFORE) {
-          self.considerSpinning(seat, head == null || (head == tail && head.seat() == self));
-        }
+        Thread standby = steps > Rally.STEPS_BEFORE ? chooseStandby(self, seat) : null;
         holder = null;
-        if (seat.receiveBaton()) {
+        if (seat.receiveBaton(standby)) {
           return false;
         }
         take(self, place);
       }
     }
+  }
+
+  /** Has the seat after {@code next} wait awake, if that pays. Returns its thread, if it is parked. */
+  private @Nullable Thread chooseStandby(@Nullable Seat self, Seat next) {
+    Seat following = head == null ? self : head.seat();
+    if (!Rally.POSSIBLE
+        || following == null
+        || following.thread() == null
+        || next.thread() == null
+        || !rally().isWorthSpinning()) {
+      return null;
+    }
+    following.standBy();
+    return following == self ? null : following.thread();
   }
 
   private static boolean hasOverstayed(int stepsAsGuest) {

@@ -3,10 +3,9 @@ package dev.loopbridge.internal.scheduler;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Decides when a thread that has handed the baton to its only partner waits for it awake. Waking a
- * parked thread takes microseconds, which is more than many a turn does. But the spin is wasted if
- * the turn is long or no processor is free, so each that fails makes the next one rarer. Baton holder
- * only.
+ * Decides when the thread whose turn is the next but one waits for it awake. Waking a parked thread
+ * takes microseconds, which is more than many a turn does. But the spin is wasted if the turn is long
+ * or no processor is free, so each that fails makes the next one rarer. Baton holder only.
  */
 final class Rally {
   static final boolean POSSIBLE = Runtime.getRuntime().availableProcessors() > 1;

@@ -9,10 +9,10 @@ public abstract class Seat implements Runnable {
   private final @Nullable ClassLoader classLoader;
   // Baton holder only. Diagnostics peek, and can do with a stale value.
   private @Nullable Thread thread;
-  // The passing holder sets it; this seat's thread clears it.
+  // A holder sets these; this seat's thread clears them.
   private volatile boolean hasBaton;
+  private volatile boolean spins;
   // This seat's thread alone.
-  private boolean spins;
   private boolean spunInVain;
 
   /** The thread gets the context class loader of {@code like}, or else of the current thread. */
@@ -36,12 +36,17 @@ public abstract class Seat implements Runnable {
     return thread;
   }
 
-  /** Called by the holder. Returns false, leaving it the baton, if no thread can be had. */
-  final boolean receiveBaton() {
+  /**
+   * Called by the holder. Returns false, leaving it the baton, if no thread can be had.
+   *
+   * @param standby a thread to wake after this one, so that it is ready when this one's turn ends
+   */
+  final boolean receiveBaton(@Nullable Thread standby) {
     Thread parked = thread;
     if (parked != null) {
       hasBaton = true;
       LockSupport.unpark(parked);
+      LockSupport.unpark(standby);
       return true;
     }
     try {
@@ -87,16 +92,13 @@ public abstract class Seat implements Runnable {
     }
   }
 
-  /** Called just before the baton goes to {@code next}; {@code alone} if no third is waiting. */
-  final void considerSpinning(Seat next, boolean alone) {
-    spins = Rally.POSSIBLE
-        && alone
-        && next.thread != null
-        && scheduler.baton.rally().isWorthSpinning();
+  /** Called by the holder, when one turn is left before this seat's. */
+  final void standBy() {
+    spins = true;
   }
 
   private void spinOrPark() {
-    if (spins) {
+    if (spins && !spunInVain) {
       long start = System.nanoTime();
       while (!hasBaton && System.nanoTime() - start < Rally.LONGEST_SPIN) {
         Thread.onSpinWait();
@@ -114,7 +116,7 @@ public abstract class Seat implements Runnable {
       if (Thread.interrupted()) {
         interrupted |= !onInterrupt();
       } else {
-        park();
+        spinOrPark();
       }
     }
     hasBaton = false;
@@ -122,6 +124,7 @@ public abstract class Seat implements Runnable {
     if (spins) {
       spins = false;
       scheduler.baton.rally().onSpin(!spunInVain);
+      spunInVain = false;
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
