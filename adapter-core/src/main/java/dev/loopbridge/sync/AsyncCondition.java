@@ -40,9 +40,9 @@ public final class AsyncCondition {
    */
   public void await() {
     TaskState<?> task = CurrentTask.require("await()");
-    checkLocked("await()");
+    AsyncLock.Hold hold = requireHold("await()");
     WaitQueue.Waiter waiter = waiters.add(task);
-    lock.unlock();
+    lock.unlock(hold);
     CancelledError cancel = null;
     try {
       waiter.await((granted, cancelled) -> {});
@@ -51,7 +51,7 @@ public final class AsyncCondition {
     }
     for (boolean locked = false; !locked; ) {
       try {
-        lock.lock(task);
+        lock.lock(task, hold);
         locked = true;
       } catch (CancelledError error) {
         cancel = error;
@@ -70,7 +70,7 @@ public final class AsyncCondition {
    */
   public void signal(int count) {
     Arguments.atLeast(0, count, "count");
-    checkLocked("signal()");
+    requireHold("signal()");
     wake(count);
   }
 
@@ -80,7 +80,7 @@ public final class AsyncCondition {
    * @throws IllegalStateException if the lock is not held
    */
   public void signalAll() {
-    checkLocked("signalAll()");
+    requireHold("signalAll()");
     wake(Integer.MAX_VALUE);
   }
 
@@ -97,11 +97,13 @@ public final class AsyncCondition {
     waiters.wake();
   }
 
-  private void checkLocked(String call) {
+  private AsyncLock.Hold requireHold(String call) {
     Headroom.ensure();
-    if (!lock.isLocked()) {
+    AsyncLock.Hold hold = lock.holder();
+    if (hold == null) {
       throw new IllegalStateException(call + " needs the condition's lock."
           + " Call it inside try (var permit = lock.acquire()) { ... }.");
     }
+    return hold;
   }
 }

@@ -3,12 +3,17 @@ package dev.loopbridge.sync;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.WaitQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** A lock that may be held across an await. It is fair, and not reentrant. */
 public final class AsyncLock {
   private final WaitQueue waiters = new WaitQueue("an AsyncLock");
-  // Under the monitor of waiters.
-  private boolean locked;
+  /** Stands for the waiter that has been granted the lock, until its task runs. */
+  private final Hold promised = new Hold();
+
+  // Whoever empties this then looks for waiters, and whoever joins them then looks here again.
+  private final AtomicReference<@Nullable Hold> holder = new AtomicReference<>();
 
   /** Creates a free lock. */
   public AsyncLock() {}
@@ -17,15 +22,14 @@ public final class AsyncLock {
   public Permit acquire() {
     TaskState<?> task = CurrentTask.require("acquire()");
     task.throwIfOwnerCancelled();
-    lock(task);
-    return new Permit(waiters, this::giveBack);
+    Hold hold = new Hold();
+    lock(task, hold);
+    return hold;
   }
 
   /** Returns whether anyone holds the lock. */
   public boolean isLocked() {
-    synchronized (waiters) {
-      return locked;
-    }
+    return holder() != null;
   }
 
   @Override
@@ -33,33 +37,57 @@ public final class AsyncLock {
     return "AsyncLock[" + (isLocked() ? "locked" : "free") + ", " + waiters.size() + " waiting]";
   }
 
-  void lock(TaskState<?> task) {
-    WaitQueue.Waiter waiter;
-    synchronized (waiters) {
-      if (!locked && !waiters.hasWaiters()) {
-        locked = true;
-        return;
-      }
-      waiter = waiters.add(task);
+  @Nullable
+  Hold holder() {
+    Hold hold = holder.get();
+    return hold == promised ? null : hold;
+  }
+
+  void lock(TaskState<?> task, Hold hold) {
+    if (waiters.hasWaiters() || !holder.compareAndSet(null, hold)) {
+      waitInLine(task, hold);
     }
+  }
+
+  private void waitInLine(TaskState<?> task, Hold hold) {
+    WaitQueue.Waiter waiter = waiters.add(task);
+    passOnIfFree();
     waiter.await((granted, cancelled) -> {
-      if (!cancelled) {
-        locked = true;
-      } else if (!locked) {
-        waiters.grantHead();
+      if (granted) {
+        holder.set(cancelled ? null : hold);
       }
+      grantIfFree();
     });
   }
 
-  void unlock() {
-    synchronized (waiters) {
-      giveBack();
+  void unlock(Hold hold) {
+    if (holder.compareAndSet(hold, null) && waiters.hasWaiters()) {
+      passOnIfFree();
     }
+  }
+
+  private void passOnIfFree() {
+    grantIfFree();
     waiters.wake();
   }
 
-  private void giveBack() {
-    locked = false;
-    waiters.grantHead();
+  private void grantIfFree() {
+    synchronized (waiters) {
+      if (waiters.isHeadWaiting() && holder.compareAndSet(null, promised)) {
+        waiters.grantNext();
+      }
+    }
+  }
+
+  final class Hold extends Permit {
+    @Override
+    void giveBack() {
+      unlock(this);
+    }
+
+    @Override
+    boolean isHeld() {
+      return holder.get() == this;
+    }
   }
 }

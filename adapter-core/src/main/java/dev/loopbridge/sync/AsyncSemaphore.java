@@ -42,19 +42,19 @@ public final class AsyncSemaphore {
     if (waiter != null) {
       waiter.await((granted, cancelled) -> leaveLine(task.loop, granted && cancelled));
     }
-    return new Permit(waiters, this::giveBack);
+    return new Share();
   }
 
   /** Adds a permit. To give back one that you acquired, close it instead. */
   public void release() {
     Headroom.ensure();
     synchronized (waiters) {
-      giveBack();
+      addPermit();
     }
     waiters.wake();
   }
 
-  private void giveBack() {
+  private void addPermit() {
     if (!waiters.grantNext()) {
       free++;
     }
@@ -96,6 +96,29 @@ public final class AsyncSemaphore {
       free += givesBack ? 1 : 0;
       while (free > 0 && waiters.grantNext()) {
         free--;
+      }
+    }
+  }
+
+  final class Share extends Permit {
+    // Under the monitor of waiters.
+    private boolean held = true;
+
+    @Override
+    void giveBack() {
+      synchronized (waiters) {
+        if (held) {
+          held = false;
+          addPermit();
+        }
+      }
+      waiters.wake();
+    }
+
+    @Override
+    boolean isHeld() {
+      synchronized (waiters) {
+        return held;
       }
     }
   }

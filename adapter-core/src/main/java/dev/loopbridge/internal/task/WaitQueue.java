@@ -82,11 +82,16 @@ public final class WaitQueue {
   public void grantHead() {
     if (hasWaiters()) {
       synchronized (this) {
-        if (first != null && first.state == State.WAITING) {
-          first.grant();
+        if (isHeadWaiting()) {
+          grantNext();
         }
       }
     }
+  }
+
+  /** Returns whether the head of the line has been neither granted nor cancelled. */
+  public synchronized boolean isHeadWaiting() {
+    return first != null && first.state == State.WAITING;
   }
 
   public synchronized void grantAll() {
