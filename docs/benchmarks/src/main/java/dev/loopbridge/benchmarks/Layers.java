@@ -21,6 +21,15 @@ public class Layers extends Batch {
     inFlight(KotlinServices::controller).check(HOPS, 2, 1);
   }
 
+  /** One thread for the whole request, in which the layers would be plain calls. */
+  @Benchmark
+  public void blocking() {
+    inFlight(i -> PeerThreads.blocking(() -> {
+      int id = requireNonNull(Sources.remote(i).block());
+      return requireNonNull(Sources.remote(id).block());
+    })).check(HOPS, 2, 1);
+  }
+
   private static Mono<Integer> controller(int i) {
     return mono(() -> requireNonNull(await(service(i))));
   }

@@ -24,4 +24,10 @@ public class TimedRequest extends Batch {
   public void kotlin() {
     inFlight(KotlinServices::timed).check(HOPS, 1, 1);
   }
+
+  @Benchmark
+  public void blocking() {
+    inFlight(i -> PeerThreads.blocking(() -> requireNonNull(Sources.remote(i).block(LIMIT))))
+        .check(HOPS, 1, 1);
+  }
 }

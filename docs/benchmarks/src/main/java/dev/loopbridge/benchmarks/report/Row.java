@@ -103,18 +103,16 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
               blocking("`block()`"))),
       againstKotlin(
           "nested", AwaitBuilder.class, "await `mono(() -> i)` in a body", "`mono { i }`", 0.5),
-      againstKotlin(
+      new Row(
           "layers",
           Layers.class,
           "a request through three builders, with two remote awaits; 256 in flight",
-          "three `mono`",
-          0.75),
-      againstKotlin(
+          List.of(kotlin("three `mono`", 0.75), blocking("`block()`"))),
+      new Row(
           "timeout",
           TimedRequest.class,
           "a request of one remote await under `withTimeout`; 256 in flight",
-          "`withTimeout`",
-          1.0),
+          List.of(kotlin("`withTimeout`", 1.0), blocking("`block(limit)`"))),
       againstKotlin("run", RunReady.class, "`run` of a ready await", "`runBlocking`", 1.5),
       againstKotlin(
           "map",
