@@ -76,7 +76,7 @@ final class Contest<T extends @Nullable Object> {
     Error cancel = task.suspension.awaitCatchingCancel(decided);
     if (cancel != null && isWon() && !block.isCancelledByOwner()) {
       // The winner may have taken an item, so this later cancel is left for the next await.
-      task.cancellation.renewIfCancelled();
+      task.cancellation.putBack();
       cancel = null;
     }
     for (Operand<T> operand : operands) {

@@ -1,5 +1,6 @@
 package dev.loopbridge.programs;
 
+import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.generate;
@@ -19,6 +20,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Coroutine;
+import dev.loopbridge.EventLoop;
+import dev.loopbridge.Promise;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.BridgeFixture;
@@ -131,6 +134,59 @@ abstract class FoundCases extends BridgeFixture {
         () -> scope(() -> createTask(() -> race(loser.asCoroutine(), winner.asCoroutine())))));
 
     assertFinalTrace();
+  }
+
+  @Test
+  void aFailureThatHasFailedTheOwnerIsNotReportedWhenATaskThrowsItAgain() {
+    Coroutine.OfVoid readsLate = () -> {
+      Task<?> failed = createTask(() -> Steps.raise(failure));
+      uncancellable(() -> sleep(ofSeconds(1)));
+      failed.await();
+    };
+    Coroutine.OfVoid group = () -> runTaskGroup(children -> children.createTask(readsLate));
+
+    inSubscription(() -> Steps.assertThrowsSame(failure, () -> scope(() -> createTask(group))));
+
+    assertFinalTrace();
+  }
+
+  @Test
+  void aTimeoutThatWasNeverThrownDoesNotCutTheCleanUpAfterItsBlock() {
+    inSubscription(() -> cancelledThenCleaningUp(() -> withTimeout(ofSeconds(2), () -> {
+      try {
+        hang();
+      } finally {
+        uncancellable(() -> sleep(ofSeconds(5)));
+      }
+    })));
+
+    assertFinalTrace("cleaned up");
+  }
+
+  @Test
+  void aTimeoutThatAWonRaceSurvivesDoesNotCutTheCleanUpAfterItsBlock() {
+    inSubscription(() -> cancelledThenCleaningUp(() -> {
+      try {
+        hang();
+      } finally {
+        // The race is won in the turn before the timer's, and resumes its caller just after it.
+        Promise<Integer> winner = EventLoop.current().createFuture();
+        EventLoop.current().callLater(ofSeconds(1), () -> winner.complete(RESULT));
+        assertEquals(RESULT, withTimeout(ofSeconds(1), () -> race(List.of(winner))));
+      }
+    }));
+
+    assertFinalTrace("cleaned up");
+  }
+
+  private void cancelledThenCleaningUp(Coroutine.OfVoid block) {
+    assertThrows(TimeoutException.class, () -> withTimeout(ofSeconds(1), () -> {
+      try {
+        block.await();
+      } finally {
+        traceLater("cleaned up");
+      }
+    }));
   }
 
   private AsyncIterator<Integer> failingWhenCancelled() {

@@ -12,9 +12,13 @@ final class CancelCount {
   private final Duration graceLeft;
 
   private int value;
-  /** Whether one is to be thrown at the next suspension, as nothing that was awaited took it. */
-  private boolean pending;
+  /** How many are to be thrown at the next suspension, as nothing that was awaited took them. */
+  private int pending;
 
+  /** How many throws there have been. Each stands for all the cancels that were pending. */
+  private int round;
+
+  private int pendingInLastRound;
   private Cancel kind = Cancel.PLAIN;
   private int lastEpoch = -1;
 
@@ -53,8 +57,9 @@ final class CancelCount {
     return value;
   }
 
-  void add(int cancels) {
+  void addPosted(int cancels) {
     value += cancels;
+    pending += cancels;
   }
 
   /** Counts {@code cancel}, and returns whether no task has run since the last one. */
@@ -66,10 +71,12 @@ final class CancelCount {
     return repeated;
   }
 
-  /** Takes back a block's cancel. With no more than {@code seen} left, none is pending. */
-  void withdraw(int seen) {
-    if (--value <= seen) {
-      pending = false;
+  /** Takes back a block's cancel, which became pending in {@code pendingIn}, if it did. */
+  void withdraw(int pendingIn) {
+    if (--value == 0) {
+      pending = 0;
+    } else if (pendingIn == round && pending > 0) {
+      pending--;
     }
   }
 
@@ -79,10 +86,29 @@ final class CancelCount {
   }
 
   boolean isPending() {
+    return pending > 0;
+  }
+
+  int pending() {
     return pending;
   }
 
-  void setPending(boolean now) {
-    pending = now;
+  int round() {
+    return round;
+  }
+
+  void addPending() {
+    pending++;
+  }
+
+  void takePending() {
+    pendingInLastRound = pending;
+    pending = 0;
+    round++;
+  }
+
+  void undoTake() {
+    pending += pendingInLastRound;
+    round--;
   }
 }

@@ -137,7 +137,7 @@ public final class Cancellation {
       due = isPendingLocked();
       if (masks == 0) {
         if (posted > 0) {
-          count().add(posted);
+          count().addPosted(posted);
           posted = 0;
         }
         if (isOwed()) {
@@ -146,7 +146,7 @@ public final class Cancellation {
         }
       }
       if (count != null) {
-        count.setPending(false);
+        count.takePending();
       }
       alert = isOverdue();
     }
@@ -178,7 +178,7 @@ public final class Cancellation {
     if (isOwnersDue()) {
       awaited.cancel(Cancel.BY_OWNER);
     } else if (count != null && count.isPending() && awaited.cancel(count.kind())) {
-      count.setPending(false);
+      count.takePending();
     }
   }
 
@@ -405,7 +405,7 @@ public final class Cancellation {
       return repeated ? null : inner.cancellation;
     }
     if (awaited == null || !awaited.cancel(cancel)) {
-      target.setPending(true);
+      target.addPending();
       alert = true;
     }
     return null;
@@ -414,9 +414,15 @@ public final class Cancellation {
   /** Has a cancel that nobody has withdrawn thrown again, at the next suspension. */
   public void renewIfCancelled() {
     if (count().value() > 0) {
-      count().setPending(true);
+      count().addPending();
       alert = true;
     }
+  }
+
+  /** Leaves the cancel that the task has only just taken, not an owner's, for its next await. */
+  public void putBack() {
+    count().undoTake();
+    alert = true;
   }
 
   private CancelCount count() {
@@ -434,24 +440,25 @@ public final class Cancellation {
   final class Since {
     private final CancelCount around = count();
     private final int countBefore = around.value();
-    private final boolean pendingBefore = around.isPending();
     private final int ownersBefore = ownersThrown;
     // Baton holder only.
     private boolean cancelled;
-    /** Whether the cancel met an uncancellable block, and so may never have been thrown. */
-    private boolean waited;
+    /** The round that would throw the cancel, unless what the task awaited has taken it. */
+    private int pendingIn = -1;
 
     void cancel() {
       if (!cancelled) {
         cancelled = true;
-        waited = around != count;
-        passDown(countAndPassOn(around, Cancel.BY_BLOCK), Cancel.BY_BLOCK);
+        int others = around.pending();
+        Cancellation next = countAndPassOn(around, Cancel.BY_BLOCK);
+        pendingIn = around.pending() > others ? around.round() : -1;
+        passDown(next, Cancel.BY_BLOCK);
       }
     }
 
     void withdraw() {
       if (cancelled) {
-        around.withdraw(waited && !pendingBefore ? countBefore : 0);
+        around.withdraw(pendingIn);
       }
     }
 

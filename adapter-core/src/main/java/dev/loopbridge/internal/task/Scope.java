@@ -95,12 +95,19 @@ public final class Scope extends Owner {
   void bodyEnded(@Nullable Throwable error) {
     listener.onBodyEnd();
     if (failure == null) {
-      failure = error;
-    } else if (error != null && error != failure) {
+      failWith(error);
+    } else if (error != null) {
       body.unread().report(error);
     }
     if (!body.isSuccess() || error != null) {
       cancel();
+    }
+  }
+
+  private void failWith(@Nullable Throwable error) {
+    if (error != null) {
+      failure = error;
+      body.unread().countFailingScopes(error, 1);
     }
   }
 
@@ -177,7 +184,7 @@ public final class Scope extends Owner {
       }
       cancelled = body.cancellation.isByOwner();
       if (!cancelled) {
-        failure = takeFailure();
+        failWith(takeFailure());
       }
       early = null;
       endsNow = body.isDone() && liveWork == 0 && watchers == 0;
@@ -211,6 +218,7 @@ public final class Scope extends Owner {
     UnreadOutcomes unread = body.unread();
     if (failure != null) {
       unread.markAllRead(failure);
+      unread.countFailingScopes(failure, -1);
     }
     unread.settleIfEnded();
     unread.afterReports(() -> listener.onEnd(error));

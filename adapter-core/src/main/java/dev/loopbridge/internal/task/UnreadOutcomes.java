@@ -33,6 +33,10 @@ public final class UnreadOutcomes {
   @GuardedBy("loop.lock")
   private int liveWork;
 
+  /** For each failure, how many scopes are ending with it. Their work may still throw it again. */
+  @GuardedBy("loop.lock")
+  private @Nullable IdentityHashMap<Throwable, Integer> failingScopes;
+
   // Written under the loop's lock. Null until needed, which for most subscriptions is never.
   private volatile @Nullable Index index;
   // Written under the loop's lock. Failures that the exception handler is yet to be given.
@@ -56,9 +60,14 @@ public final class UnreadOutcomes {
     this.endsWithLastTask = dropped != null;
   }
 
-  /** Gives {@code error} to the exception handler, from any thread. */
+  /** Gives {@code error} to the exception handler, from any thread, unless a scope will throw it. */
   public void report(Throwable error) {
-    countReports(1);
+    synchronized (loop.lock) {
+      if (failingScopes != null && failingScopes.containsKey(error)) {
+        return;
+      }
+      countReports(1);
+    }
     loop.runOrSubmit(Place.CALLBACK_THREAD, () -> {
       countReports(-1);
       handle(error);
@@ -96,6 +105,15 @@ public final class UnreadOutcomes {
       if (fromHandler != error) {
         Log.unhandled(fromHandler);
       }
+    }
+  }
+
+  void countFailingScopes(Throwable failure, int change) {
+    synchronized (loop.lock) {
+      if (failingScopes == null) {
+        failingScopes = new IdentityHashMap<>(1);
+      }
+      failingScopes.merge(failure, change, (count, more) -> count + more == 0 ? null : count + more);
     }
   }
 
