@@ -312,7 +312,11 @@ final class Baton {
     } else if (now - sliceStart > TIME_SLICE) {
       boolean interrupted = Thread.interrupted();
       try {
-        LockSupport.parkNanos(Math.min((now - sliceStart) / SLICES_PER_PAUSE, LONGEST_PAUSE));
+        // A thread that got the baton while it was awake still has the permit of that wake-up.
+        long end = now + Math.min((now - sliceStart) / SLICES_PER_PAUSE, LONGEST_PAUSE);
+        for (long left = end - now; left > 0; left = end - System.nanoTime()) {
+          LockSupport.parkNanos(left);
+        }
       } catch (StackOverflowError cannotUnmount) {
         // Too deep to leave the carrier. A shallower task will.
       }
