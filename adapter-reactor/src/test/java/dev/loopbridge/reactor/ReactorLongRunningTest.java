@@ -28,6 +28,7 @@ import dev.loopbridge.TimeSource;
 import dev.loopbridge.contract.Fixture;
 import dev.loopbridge.contract.Journal;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
@@ -91,6 +92,23 @@ class ReactorLongRunningTest extends Fixture {
       assertEquals(List.of(1, 2, 3, 4, 5, 6), items.nextBatch(9, ofHours(1)));
       assertThrowsSame(failure, () -> items.nextBatch(9, ofHours(1)));
     });
+  }
+
+  @Test
+  void batchesThatTimeOutAddNothingToTheDemand() throws Exception {
+    AtomicLong requested = new AtomicLong();
+    Flux<Integer> source =
+        Flux.just(1, 2, 3).concatWith(Flux.never()).doOnRequest(requested::addAndGet);
+
+    run(TimeSource.virtual(), () -> {
+      AsyncIterator<Integer> items = iterate(source, 4);
+      for (int attempt = 0; attempt < 10; attempt++) {
+        withTimeoutOrEmpty(ofSeconds(1), () -> items.nextBatch(9, ofHours(1)));
+      }
+      assertEquals(List.of(1, 2, 3), items.nextBatch(9, ofSeconds(1)));
+    });
+
+    assertEquals(3 + 4, requested.get());
   }
 
   @Test

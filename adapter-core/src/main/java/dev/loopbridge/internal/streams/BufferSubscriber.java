@@ -205,7 +205,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     public void unread(T item) {
       if (isOpen()) {
         ready.addFirst(item);
-        TAKEN.lazySet(BufferSubscriber.this, taken - 1);
+        TAKEN.lazySet(BufferSubscriber.this, --taken);
         readers.wakeAll();
       } else {
         discard(item);
