@@ -25,7 +25,9 @@ import dev.loopbridge.sync.QueueClosedException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -145,6 +147,37 @@ class LongRunningPropertiesTest {
     });
 
     assertThat(delivered).containsExactlyInAnyOrderElementsOf(accepted);
+  }
+
+  /** An item is the second at which it is put. Each poll has a limit, and a timeout around it. */
+  @Property(seed = SEED, tries = TRIES)
+  void pollsThatTimeOutLoseNothingOfASortedQueueAndTakeItsLeast(
+      @ForAll @Size(max = 8) List<@IntRange(max = 6) Integer> puts,
+      @ForAll @Size(max = 8) List<@IntRange(max = 8) Integer> limits)
+      throws Exception {
+    Comparator<Integer> newestFirst = Comparator.reverseOrder();
+    AsyncQueue<Integer> queue = new AsyncQueue<>(0, newestFirst);
+    PriorityQueue<Integer> expected = new PriorityQueue<>(newestFirst);
+
+    run(
+        TimeSource.virtual(),
+        () -> runTaskGroup(group -> {
+          puts.forEach(second -> group.createTask(() -> {
+            sleep(ofSeconds(second));
+            queue.put(second);
+            expected.add(second);
+          }));
+          for (int limit : limits) {
+            withTimeoutOrEmpty(ofSeconds(limit / 3), () -> queue.poll(ofSeconds(limit % 3)))
+                .ifPresent(item -> assertEquals(expected.poll(), item));
+            sleep(ofSeconds(limit % 2));
+          }
+        }));
+
+    while (!expected.isEmpty()) {
+      assertEquals(expected.poll(), queue.poll());
+    }
+    assertEquals(0, queue.size());
   }
 
   /** Each party gives up a second and a half after it arrives. */

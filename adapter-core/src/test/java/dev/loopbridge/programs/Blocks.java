@@ -72,7 +72,7 @@ final class Blocks {
 
   private static void taskGroup(Frame frame, Node node) throws Exception {
     Frame inner = frame.in(Sort.PLAIN);
-    Frame ofChildren = inner.in(Sort.OWNER);
+    Frame ofChildren = inner.in(Sort.SIBLING);
     try {
       frame.receive(Async.taskGroup(group -> {
         for (Node child : node.children().subList(1, 3)) {

@@ -65,7 +65,7 @@ final class Books {
     }
   }
 
-  /** Lets the program catch the failures in {@code thrown}, besides the library's one delivery. */
+  /** Lets the failures in {@code thrown} be caught or suppressed, besides their one delivery. */
   synchronized void noteLateRead(Throwable thrown) {
     if (thrown instanceof Failure failure) {
       readLate.add(entries.get(failure.number));
@@ -78,7 +78,8 @@ final class Books {
   private boolean isLateRead(Entry entry) {
     return readLate.contains(entry)
         && entry.fates().size() == 2
-        && !entry.fates().stream().allMatch(fate -> fate.matches("(signalled|reported|logged).*"));
+        && !entry.fates().stream()
+            .allMatch(fate -> fate.matches("signalled|reported|logged at \\w+"));
   }
 
   private static boolean isExpected(Throwable thrown) {

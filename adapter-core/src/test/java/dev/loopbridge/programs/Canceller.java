@@ -62,14 +62,18 @@ final class Canceller {
     mustFrom = time;
   }
 
+  boolean hasOwnCause(long now) {
+    return mayFrom <= now;
+  }
+
   boolean mayHaveCancelled(long now) {
-    if (mayFrom <= now) {
+    if (hasOwnCause(now)) {
       return true;
     }
     for (Canceller at = outer;
         sort.reachesAllTasks() && at != null && !at.blocks();
         at = at.outer) {
-      if (at.mayFrom <= now) {
+      if (at.hasOwnCause(now)) {
         return true;
       }
     }

@@ -1,11 +1,11 @@
 package dev.loopbridge.programs;
 
-import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.generate;
 import static dev.loopbridge.Async.mapOrdered;
 import static dev.loopbridge.Async.race;
+import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.uncancellable;
@@ -180,13 +180,15 @@ abstract class FoundCases extends BridgeFixture {
   }
 
   private void cancelledThenCleaningUp(Coroutine.OfVoid block) {
-    assertThrows(TimeoutException.class, () -> withTimeout(ofSeconds(1), () -> {
-      try {
-        block.await();
-      } finally {
-        traceLater("cleaned up");
-      }
-    }));
+    assertThrows(
+        TimeoutException.class,
+        () -> withTimeout(ofSeconds(1), () -> {
+          try {
+            block.await();
+          } finally {
+            traceLater("cleaned up");
+          }
+        }));
   }
 
   private AsyncIterator<Integer> failingWhenCancelled() {

@@ -170,7 +170,7 @@ record Frame(
 
   /** One that failed earlier may have failed its scope for being unread, and still throws here. */
   <T> T await(Future<T> future) throws Exception {
-    boolean late = future.isDone() && scope() != null && scope().mayHaveCancelled(run.now());
+    boolean late = future.isDone() && scope() != null && scope().hasOwnCause(run.now());
     try {
       return future.await();
     } catch (Exception failure) {

@@ -65,14 +65,15 @@ final class LongRunning {
 
   /** In some variants the iterator is closed only as its task ends. */
   private static void mapIterator(Frame frame, Node node) throws Exception {
-    Frame inner = frame.inNewTask().in(Sort.PLAIN).in(Sort.SIBLING);
+    Frame closed = frame.inNewTask().in(Sort.OWNER);
+    Frame inner = closed.in(Sort.SIBLING);
     List<Node> inputs = List.of(node.child(0), node.child(1), node.child(0));
     int bound = node.variant() < 6 ? 2 : 3;
     AsyncIterator<Integer> results = node.choice(2) == 0
         ? Async.mapOrdered(inputs, bound, child -> call(inner, child))
         : Async.mapUnordered(inputs, bound, child -> call(inner, child));
     AutoCloseable closing = () -> {
-      inner.canceller().allow();
+      closed.canceller().allow();
       if (node.choice(4) < 3) {
         results.close();
       }

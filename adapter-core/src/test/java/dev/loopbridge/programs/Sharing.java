@@ -7,6 +7,7 @@ import dev.loopbridge.sync.AsyncLock;
 import dev.loopbridge.sync.AsyncQueue;
 import dev.loopbridge.sync.AsyncSemaphore;
 import dev.loopbridge.sync.Permit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -17,6 +18,7 @@ final class Sharing {
       new Kind("raceAcquire", 1, 2, Sharing::raceAcquire),
       new Kind("put", 0, 3, Sharing::put),
       new Kind("take", 0, 2, Sharing::take),
+      new Kind("poll", 0, 1, Sharing::poll),
       new Kind("select", 0, 2, Sharing::select));
 
   private static final int PERMITS = 2;
@@ -24,7 +26,8 @@ final class Sharing {
   private final AsyncLock lock = new AsyncLock();
   private final AsyncSemaphore semaphore = new AsyncSemaphore(PERMITS);
   private final List<AtomicInteger> holders = List.of(new AtomicInteger(), new AtomicInteger());
-  private final List<AsyncQueue<Integer>> queues = List.of(new AsyncQueue<>(1), new AsyncQueue<>());
+  private final List<AsyncQueue<Integer>> queues =
+      List.of(new AsyncQueue<>(1), new AsyncQueue<>(0, Comparator.<Integer>reverseOrder()));
 
   private Permit permit(Node node) {
     return node.choice(2) == 0 ? lock.acquire() : semaphore.acquire();
@@ -83,6 +86,10 @@ final class Sharing {
         throw refused;
       }
     });
+  }
+
+  private static void poll(Frame frame, Node node) throws Exception {
+    frame.receive(frame.step(node, () -> queue(frame, node).poll(node.time())));
   }
 
   private static void take(Frame frame, Node node) throws Exception {

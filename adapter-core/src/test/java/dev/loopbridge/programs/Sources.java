@@ -97,6 +97,7 @@ final class Sources {
   /** Reads to the end or leaves after one item, and may first lose a read to a timeout or race. */
   static void read(Frame frame, Node node, AsyncIterator<Integer> items, Node each)
       throws Exception {
+    frame.run().keep(items); // It holds the task that feeds it.
     if (node.choice(3) == 0) {
       Blocks.inTime(frame, node, (inner, same) -> inner.step(node, items::hasNext));
     }

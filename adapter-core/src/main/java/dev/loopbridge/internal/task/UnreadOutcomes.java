@@ -113,7 +113,8 @@ public final class UnreadOutcomes {
       if (failingScopes == null) {
         failingScopes = new IdentityHashMap<>(1);
       }
-      failingScopes.merge(failure, change, (count, more) -> count + more == 0 ? null : count + more);
+      failingScopes.merge(
+          failure, change, (count, more) -> count + more == 0 ? null : count + more);
     }
   }
 
