@@ -41,6 +41,16 @@ import org.jspecify.annotations.Nullable;
  * is given. {@code subscribe} then returns once the body has suspended, ended or blocked, or after a
  * second, and so does the signal that ends a one-value await. Neither waits on a thread that Reactor
  * marks as non-blocking, or that RxJava does under {@code setFailOnNonBlockingScheduler}.
+ *
+ * <pre>{@code
+ * Single<Receipt> checkOut(String cartId) {
+ *   return single(() -> {
+ *     Cart cart = await(carts.find(cartId));
+ *     await(stock.reserve(cart));
+ *     return await(payments.charge(cart));
+ *   });
+ * }
+ * }</pre>
  */
 public final class RxBridge {
   private static final int OBSERVABLE_BUFFER = 1 << 20;

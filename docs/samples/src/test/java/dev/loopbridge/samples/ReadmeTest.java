@@ -1,6 +1,6 @@
 package dev.loopbridge.samples;
 
-import static dev.loopbridge.Async.waitFor;
+import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
@@ -40,9 +40,9 @@ class ReadmeTest {
   Mono<Profile> profile(String id) {
     return mono(() -> {
       User user = awaitSingle(users.findById(id));
-      return waitFor(
-          () -> zip(toFuture(orders.of(user)), toFuture(prices.of(user)), Profile::new),
-          ofSeconds(2));
+      return withTimeout(
+          ofSeconds(2),
+          () -> zip(toFuture(orders.of(user)), toFuture(prices.of(user)), Profile::new));
     });
   }
   // end sample
