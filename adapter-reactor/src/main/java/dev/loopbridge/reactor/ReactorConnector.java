@@ -4,6 +4,7 @@ import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.streams.Builder;
 import dev.loopbridge.internal.streams.Connector;
 import dev.loopbridge.internal.streams.Host;
+import dev.loopbridge.internal.streams.RxWindows;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import dev.loopbridge.internal.task.TaskState;
 import java.util.concurrent.Callable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
+import reactor.core.CorePublisher;
 import reactor.core.Exceptions;
 import reactor.core.Fuseable;
 import reactor.core.publisher.Mono;
@@ -24,7 +26,9 @@ enum ReactorConnector implements Connector {
     if (source instanceof Fuseable.ScalarCallable<?> scalar && source instanceof Mono) {
       signal(Unchecked.<Callable<@Nullable T>>cast(scalar), subscriber);
     } else {
-      ContextSubscriber.of(source, subscriber).subscribe();
+      boolean window = !(source instanceof CorePublisher) && RxWindows.isOne(source);
+      ContextSubscriber.of(window ? RxWindows.wholeOrFailing(source) : source, subscriber)
+          .subscribe();
     }
   }
 

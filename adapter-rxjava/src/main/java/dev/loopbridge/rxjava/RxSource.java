@@ -2,6 +2,7 @@ package dev.loopbridge.rxjava;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.internal.streams.RxWindows;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Maybe;
@@ -31,21 +32,20 @@ record RxSource<S, T>(S source, BiConsumer<S, SourceObserver<T>> subscribe)
   }
 
   static <T> Publisher<T> of(Observable<T> source) {
-    return new RxSource<Observable<T>, T>(source, Observable::subscribe);
+    return new RxSource<Observable<T>, T>(source, Observable::subscribe).asStream();
   }
 
   static <T> Publisher<T> of(Flowable<T> source) {
-    return new RxSource<Flowable<T>, T>(source, Flowable::subscribe);
+    return new RxSource<Flowable<T>, T>(source, Flowable::subscribe).asStream();
+  }
+
+  private Publisher<T> asStream() {
+    return RxWindows.isOne(source) ? RxWindows.wholeOrFailing(this) : this;
   }
 
   @Override
   public void subscribe(Subscriber<? super T> subscriber) {
-    SourceObserver<T> observer = new SourceObserver<>(subscriber);
-    if (SourceObserver.isWindow(source)) {
-      observer.joinWindow(() -> subscribe.accept(source, observer));
-    } else {
-      subscribe.accept(source, observer);
-    }
+    subscribe.accept(source, new SourceObserver<>(subscriber));
   }
 
   @Override

@@ -30,25 +30,13 @@ final class SourceObserver<T>
   private final Subscriber<? super T> subscriber;
   // Written before the subscriber can cancel.
   private @Nullable Disposable upstream;
-  // A thread writes only itself here, and erases that, so it can tell without any ordering.
-  private @Nullable Thread joiningWindow;
 
   SourceObserver(Subscriber<? super T> subscriber) {
     this.subscriber = subscriber;
   }
 
-  static boolean isWindow(Object value) {
+  private static boolean isWindow(Object value) {
     return (value instanceof Flowable || value instanceof Observable) && RxWindows.isOne(value);
-  }
-
-  /** Subscribes to a window or group. Only one that RxJava has abandoned is complete by then. */
-  void joinWindow(Runnable subscribe) {
-    joiningWindow = Thread.currentThread();
-    try {
-      subscribe.run();
-    } finally {
-      joiningWindow = null;
-    }
   }
 
   @Override
@@ -101,11 +89,7 @@ final class SourceObserver<T>
 
   @Override
   public void onComplete() {
-    if (joiningWindow == Thread.currentThread()) {
-      subscriber.onError(RxWindows.cutShort());
-    } else {
-      subscriber.onComplete();
-    }
+    subscriber.onComplete();
   }
 
   @Override

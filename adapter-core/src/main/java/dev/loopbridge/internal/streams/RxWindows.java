@@ -1,6 +1,9 @@
 package dev.loopbridge.internal.streams;
 
 import java.util.Set;
+import org.reactivestreams.Publisher;
+import org.reactivestreams.Subscriber;
+import org.reactivestreams.Subscription;
 
 /**
  * RxJava's windows and groups, which it abandons if they have no subscriber when onNext returns.
@@ -30,9 +33,49 @@ public final class RxWindows {
             + " source.flatMapSingle(each -> single(() -> ...)).");
   }
 
-  public static IllegalStateException cutShort() {
-    return new IllegalStateException("RxJava has cut this window or group short, because it was not"
-        + " subscribed to as it was emitted. Collect it in the chain, with"
-        + " flatMapSingle(each -> each.toList()), and give the body the list.");
+  /** Returns a publisher of the items of {@code window}, which fails if RxJava has abandoned it. */
+  public static <T> Publisher<T> wholeOrFailing(Publisher<T> window) {
+    return subscriber -> new Joiner<T>(subscriber).join(window);
+  }
+
+  /** Only a window that RxJava has abandoned is complete before {@code subscribe} returns. */
+  private static final class Joiner<T> implements Subscriber<T> {
+    private final Subscriber<? super T> subscriber;
+    private volatile boolean joined;
+
+    Joiner(Subscriber<? super T> subscriber) {
+      this.subscriber = subscriber;
+    }
+
+    void join(Publisher<T> window) {
+      window.subscribe(this);
+      joined = true;
+    }
+
+    @Override
+    public void onSubscribe(Subscription subscription) {
+      subscriber.onSubscribe(subscription);
+    }
+
+    @Override
+    public void onNext(T item) {
+      subscriber.onNext(item);
+    }
+
+    @Override
+    public void onError(Throwable error) {
+      subscriber.onError(error);
+    }
+
+    @Override
+    public void onComplete() {
+      if (joined) {
+        subscriber.onComplete();
+      } else {
+        subscriber.onError(new IllegalStateException("RxJava has cut this window or group short,"
+            + " because it was not subscribed to as it was emitted. Collect it in the chain, with"
+            + " flatMapSingle(each -> each.toList()), and give the body the list."));
+      }
+    }
   }
 }

@@ -26,6 +26,8 @@ import io.micrometer.context.ContextRegistry;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
@@ -33,8 +35,10 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Sinks;
 import reactor.util.context.Context;
 
 /** A body of one library behind operators of the other. */
@@ -134,6 +138,32 @@ class MixedLibrariesTest {
     Flowable<Flowable<Integer>> windows = Flowable.range(0, 6).window(3);
 
     assertThrows(IllegalArgumentException.class, () -> run(() -> ReactorBridge.awaitList(windows)));
+  }
+
+  @Test
+  void aReactorBodyThatComesTooLateForAnRxWindowFailsRatherThanGetPartOfIt() {
+    Sinks.Empty<Void> emitted = Sinks.empty();
+    CompletableFuture<List<Integer>> first = Flux.from(Flowable.range(0, 6).window(3))
+        .next()
+        .flatMap(window -> mono(() -> {
+          await(emitted.asMono());
+          return ReactorBridge.awaitList(window);
+        }))
+        .toFuture();
+
+    emitted.tryEmitEmpty().orThrow();
+
+    String message = assertThrows(ExecutionException.class, first::get).getMessage();
+    assertTrue(message.contains("RxJava has cut this window"), message);
+  }
+
+  @Test
+  void aReactorBodyThatStartsInStepGetsAllOfAnRxWindow() {
+    Flux<List<Integer>> lists = Flux.from(Flowable.range(0, 6).window(3))
+        .flatMapSequential(window -> mono(() -> ReactorBridge.awaitList(window)));
+
+    assertEquals(
+        List.of(List.of(0, 1, 2), List.of(3, 4, 5)), lists.collectList().block());
   }
 
   private static void propagate(boolean automatic) {
