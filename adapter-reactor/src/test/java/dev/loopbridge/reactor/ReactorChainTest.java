@@ -48,6 +48,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import reactor.core.Exceptions;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
@@ -188,6 +189,14 @@ class ReactorChainTest extends BridgeFixture {
     Probe probe = subscribe(builder.of(() -> raise(Exceptions.propagate(failure))));
 
     assertSame(failure, probe.failure());
+  }
+
+  @OnEach
+  void whatABodyThrowsPassesThroughTheOperatorErrorHookAsFromMap(BuilderForm builder) {
+    Hooks.onOperatorError((error, item) -> error == failure ? otherFailure : error);
+    afterTest(Hooks::resetOnOperatorError);
+
+    assertSame(otherFailure, subscribe(builder.of(() -> raise(failure))).failure());
   }
 
   @Test

@@ -167,11 +167,12 @@ class WhatChangesTest {
     Function<String, Coroutine.OfVoid> recording = id -> () -> audit.record(id);
     mono(recording.apply("warm-up")).block(); // The first call of a mock loads much of Mockito.
 
-    mono(recording.apply("a")).subscribe();
-    completable(recording.apply("b")).subscribe();
-
-    verify(audit).record("a");
-    verify(audit).record("b");
+    for (int i = 0; i < 50; i++) {
+      mono(recording.apply("Reactor " + i)).subscribe();
+      verify(audit).record("Reactor " + i);
+      completable(recording.apply("RxJava " + i)).subscribe();
+      verify(audit).record("RxJava " + i);
+    }
   }
 
   @Test
