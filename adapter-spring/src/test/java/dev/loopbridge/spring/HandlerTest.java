@@ -23,6 +23,7 @@ import org.springframework.core.io.buffer.NettyDataBufferFactory;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.http.server.reactive.AbstractServerHttpResponse;
 import org.springframework.http.server.reactive.ServerHttpResponse;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.access.prepost.PreAuthorize;
@@ -215,6 +216,11 @@ class HandlerTest extends WebFixture {
     void noPage(ServerHttpResponse response) throws Exception {
       response.setStatusCode(later(HttpStatus.GONE));
     }
+
+    @GetMapping("/no-page/subtype")
+    void noPageBySubtype(AbstractServerHttpResponse response) throws Exception {
+      noPage(response);
+    }
   }
 
   @RestControllerAdvice(assignableTypes = Handlers.class)
@@ -267,6 +273,7 @@ class HandlerTest extends WebFixture {
   void handlerCanWriteTheResponseItself() {
     assertThat(client.get("/exchange?fail=false")).isEqualTo("200 raw");
     assertThat(client.get("/no-page")).isEqualTo("410");
+    assertThat(client.get("/no-page/subtype")).isEqualTo("410");
   }
 
   @Test

@@ -69,9 +69,9 @@ final class HandlerCall {
       Class<?> type = parameters[i].getParameterType();
       if (type == Output.class) {
         arguments[i] = out;
-      } else if (type == ServerWebExchange.class) {
+      } else if (ServerWebExchange.class.isAssignableFrom(type)) {
         arguments[i] = exchange;
-      } else if (type == ServerHttpResponse.class) {
+      } else if (ServerHttpResponse.class.isAssignableFrom(type)) {
         arguments[i] = exchange.getResponse();
       }
     }
@@ -97,7 +97,7 @@ final class HandlerCall {
         || exchange.isNotModified()
         || Stream.of(mapped.getMethodParameters())
             .map(MethodParameter::getParameterType)
-            .anyMatch(type -> type == ServerWebExchange.class || type == ServerHttpResponse.class);
+            .anyMatch(WithheldParameter::canRespond);
   }
 
   private HandlerResult result(@Nullable Object value, MethodParameter type) {

@@ -15,9 +15,13 @@ final class WithheldParameter extends MethodParameter {
   }
 
   static boolean isNeededFor(Class<?> type) {
-    return type == Output.class
-        || type == ServerWebExchange.class
-        || type == ServerHttpResponse.class;
+    return type == Output.class || canRespond(type);
+  }
+
+  /** Returns whether a handler can write its own response through a parameter of this type. */
+  static boolean canRespond(Class<?> type) {
+    return ServerWebExchange.class.isAssignableFrom(type)
+        || ServerHttpResponse.class.isAssignableFrom(type);
   }
 
   @Override
