@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import dev.loopbridge.Async;
 import dev.loopbridge.Coroutine;
+import io.r2dbc.spi.ConnectionFactories;
 import java.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -23,20 +24,30 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
+import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.retry.annotation.Backoff;
 import org.springframework.retry.annotation.EnableRetry;
 import org.springframework.retry.annotation.Retryable;
+import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Transactional;
 import reactor.core.publisher.Mono;
 
 class BlockingAdviceTest {
   @Configuration(proxyBeanMethods = false)
   @EnableCaching(proxyTargetClass = true)
   @EnableRetry(proxyTargetClass = true)
+  @EnableTransactionManagement(proxyTargetClass = true)
   @Import(Prices.class)
   static class Application {
     @Bean
     CacheManager caches() {
       return new ConcurrentMapCacheManager();
+    }
+
+    @Bean
+    ReactiveTransactionManager transactions() {
+      return new R2dbcTransactionManager(ConnectionFactories.get("r2dbc:h2:mem:///prices"));
     }
   }
 
@@ -78,6 +89,12 @@ class BlockingAdviceTest {
 
     @Retryable(backoff = @Backoff(1))
     public void retried() throws Exception {
+      trace.add("ran");
+    }
+
+    @Retryable(backoff = @Backoff(1))
+    @Transactional
+    public void retriedTransaction() {
       trace.add("ran");
     }
   }
@@ -131,6 +148,14 @@ class BlockingAdviceTest {
     assertThat(prices.locked()).isEqualTo("price");
     assertThat(Async.run(() -> toThread(prices::locked))).isEqualTo("price");
     assertThat(trace.all()).containsExactly("ran");
+  }
+
+  @Test
+  void transactionSuspendsSoItIsRefusedUnderARetry() {
+    assertThatIllegalStateException()
+        .isThrownBy(() -> Async.run(prices::retriedTransaction))
+        .withMessageContainingAll("Prices.retriedTransaction()", "@Retryable", "retryWhen");
+    assertThat(trace.all()).isEmpty();
   }
 
   @Test

@@ -10,6 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.cache.annotation.Cacheable;
+import org.springframework.retry.annotation.Retryable;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -98,6 +99,13 @@ class DeclarationTest {
     }
   }
 
+  @Suspending
+  static class RetriedHandler {
+    @GetMapping
+    @Retryable
+    void get() {}
+  }
+
   static Stream<Arguments> faults() {
     return Stream.of(
         arguments(PrivateHandler.class, "it is private. Remove that modifier."),
@@ -111,7 +119,8 @@ class DeclarationTest {
         arguments(OutputWithoutSuspending.class, "Annotate it with @Suspending"),
         arguments(OutputAndResult.class, "must take one Output and return void"),
         arguments(CachedStream.class, "Cache a method that returns the items"),
-        arguments(SynchronizedCache.class, "Remove sync = true"));
+        arguments(SynchronizedCache.class, "Remove sync = true"),
+        arguments(RetriedHandler.class, "cannot be @Retryable"));
   }
 
   @ParameterizedTest

@@ -22,6 +22,10 @@ import org.junit.jupiter.api.Test;
 import org.springframework.aop.Advisor;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.cache.CacheManager;
+import org.springframework.cache.annotation.Cacheable;
+import org.springframework.cache.annotation.EnableCaching;
+import org.springframework.cache.concurrent.ConcurrentMapCacheManager;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -70,6 +74,13 @@ class MethodSecurityTest {
     @PreAuthorize("hasRole('GUEST')")
     String lobby() {
       return "lobby";
+    }
+
+    @PreAuthorize("authentication.name == 'alice'")
+    @Cacheable(cacheNames = "weights", sync = true)
+    String weight() {
+      trace.add("weighed");
+      return "1 kg";
     }
 
     @PreAuthorize("@rules.answer(#answer)")
@@ -140,6 +151,14 @@ class MethodSecurityTest {
       var handler = new DefaultMethodSecurityExpressionHandler();
       handler.setRoleHierarchy(RoleHierarchyImpl.fromHierarchy("ROLE_USER > ROLE_GUEST"));
       return handler;
+    }
+  }
+
+  @EnableCaching
+  static class Caching {
+    @Bean
+    CacheManager caches() {
+      return new ConcurrentMapCacheManager();
     }
   }
 
@@ -215,6 +234,15 @@ class MethodSecurityTest {
 
     assertThat(as("alice", vault(Application.class, OwnExpressionHandler.class)::lobby))
         .isEqualTo("lobby");
+  }
+
+  @Test
+  void methodUnderASynchronizedCacheIsCheckedOnEveryCall() throws Exception {
+    Vault vault = vault(Application.class, Caching.class);
+
+    assertThat(as("alice", () -> vault.weight() + vault.weight())).isEqualTo("1 kg1 kg");
+    assertDenied("bob", vault::weight);
+    assertThat(beans.getBean(Trace.class).all()).containsExactly("weighed");
   }
 
   @Test

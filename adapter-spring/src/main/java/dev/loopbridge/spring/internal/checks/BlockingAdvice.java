@@ -3,8 +3,10 @@ package dev.loopbridge.spring.internal.checks;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.aopalliance.aop.Advice;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.cache.annotation.AnnotationCacheOperationSource;
+import org.springframework.cache.interceptor.CacheInterceptor;
 import org.springframework.cache.interceptor.CacheOperationSource;
 import org.springframework.cache.interceptor.CacheableOperation;
 import org.springframework.core.annotation.MergedAnnotation;
@@ -76,6 +78,14 @@ enum BlockingAdvice {
 
   static Optional<BlockingAdvice> on(Method method, Class<?> type) {
     return Stream.of(values()).filter(advice -> advice.isOn(method, type)).findFirst();
+  }
+
+  /** Returns whether {@code advice} is what applies any of these annotations. */
+  static boolean isGivenBy(Advice advice) {
+    String type = advice.getClass().getName();
+    return advice instanceof CacheInterceptor
+        || type.startsWith("org.springframework.resilience.")
+        || type.startsWith("org.springframework.retry.");
   }
 
   abstract boolean isOn(Method method, Class<?> type);

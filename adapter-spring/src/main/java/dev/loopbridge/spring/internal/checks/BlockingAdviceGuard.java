@@ -6,10 +6,12 @@ import dev.loopbridge.spring.internal.Invocations;
 import dev.loopbridge.spring.internal.Kernel;
 import dev.loopbridge.spring.internal.Methods;
 import java.lang.reflect.Method;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.Advisor;
 import org.springframework.aop.Pointcut;
 import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.AopInfrastructureBean;
@@ -40,9 +42,19 @@ final class BlockingAdviceGuard implements BeanPostProcessor {
         && !(bean instanceof AopInfrastructureBean)
         && !proxy.isFrozen()
         && AopUtils.canApply(guarded, AopUtils.getTargetClass(bean))) {
-      proxy.addAdvisor(0, new DefaultPointcutAdvisor(guarded, (MethodInterceptor) this::guard));
+      proxy.addAdvisor(
+          placeAmong(proxy.getAdvisors()),
+          new DefaultPointcutAdvisor(guarded, (MethodInterceptor) this::guard));
     }
     return bean;
+  }
+
+  /** What comes before the blocking advice, such as a security check, may still suspend. */
+  private static int placeAmong(Advisor[] advisors) {
+    return IntStream.range(0, advisors.length)
+        .filter(i -> BlockingAdvice.isGivenBy(advisors[i].getAdvice()))
+        .findFirst()
+        .orElse(0);
   }
 
   private @Nullable Object guard(MethodInvocation call) throws Throwable {
@@ -57,13 +69,15 @@ final class BlockingAdviceGuard implements BeanPostProcessor {
     try {
       return await(Mono.fromCallable(() -> Invocations.proceed(call)));
     } catch (IllegalStateException e) {
-      throw isFromTheKernel(e) ? refusal(call, e) : e;
+      throw isAboutSuspending(e) ? refusal(call, e) : e;
     }
   }
 
-  private static boolean isFromTheKernel(Exception e) {
+  private static boolean isAboutSuspending(Exception e) {
     StackTraceElement[] stack = e.getStackTrace();
-    return stack.length > 0 && stack[0].getClassName().startsWith("dev.loopbridge.internal.");
+    String thrower = stack.length > 0 ? stack[0].getClassName() : "";
+    return thrower.startsWith("dev.loopbridge.internal.")
+        || thrower.equals(Invocations.class.getName());
   }
 
   private static IllegalStateException refusal(MethodInvocation call, @Nullable Exception cause) {
