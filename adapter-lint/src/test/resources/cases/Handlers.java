@@ -8,6 +8,7 @@ import dev.loopbridge.sync.*;
 import io.reactivex.rxjava3.core.*;
 import java.util.*;
 import java.util.function.*;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.web.bind.annotation.*;
 import reactor.core.publisher.*;
 
@@ -99,6 +100,22 @@ class Handlers extends Shop {
     @Override
     public void post() {
       repo.save("a"); // error: save()
+    }
+  }
+
+  @Suspending
+  class JobWithTwoSchedules {
+    @Scheduled(cron = "@daily")
+    @Scheduled(cron = "@weekly")
+    void save() {
+      repo.save("a"); // error: save()
+    }
+  }
+
+  class JobOfAnUnmarkedClass {
+    @Scheduled(cron = "@daily")
+    void save() {
+      repo.save("a").block();
     }
   }
 

@@ -14,6 +14,7 @@ final class EntryPoints {
   /** What makes Spring call a method of a {@code @Suspending} class in a coroutine. */
   private static final Set<String> HANDLER_MARKS = Set.of(
       "org.springframework.scheduling.annotation.Scheduled",
+      "org.springframework.scheduling.annotation.Schedules",
       "org.springframework.web.bind.annotation.RequestMapping",
       "org.springframework.web.service.annotation.HttpExchange");
 
