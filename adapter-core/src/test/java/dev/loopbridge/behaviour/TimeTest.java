@@ -29,10 +29,14 @@ import dev.loopbridge.TimeSource;
 import dev.loopbridge.contract.Steps;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TimeTest extends CoreFixture {
   private static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
@@ -58,6 +62,25 @@ class TimeTest extends CoreFixture {
     assertEquals(first, first.plus(ofDays(-1)));
     assertThat(now).isStrictlyBetween(first, last);
     assertThat(last.since(first)).isGreaterThan(ofDays(500 * 365));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1_000, 2_501, 4_500})
+  void amongManyTimersEachFiresOnTimeAfterTheEarliestAreCancelled(int cancelled) throws Exception {
+    List<Long> fired = new ArrayList<>();
+
+    run(TimeSource.virtual(), () -> {
+      EventLoop loop = EventLoop.current();
+      LoopTime start = loop.time();
+      Runnable record = () -> fired.add(loop.time().since(start).toSeconds());
+      var timers = LongStream.rangeClosed(1, 5_000)
+          .mapToObj(second -> loop.callLater(ofSeconds(second), record))
+          .toList();
+      timers.subList(0, cancelled).forEach(timer -> timer.cancel());
+      sleep(ofDays(1));
+    });
+
+    assertEquals(LongStream.rangeClosed(cancelled + 1, 5_000).boxed().toList(), fired);
   }
 
   @Test

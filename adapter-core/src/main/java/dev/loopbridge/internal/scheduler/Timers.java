@@ -8,8 +8,11 @@ import org.jspecify.annotations.Nullable;
  * its clock. Baton holder only.
  */
 final class Timers {
+  /** Taking one timer out of this many costs more than the idle turn that it may cause if left. */
+  private static final int MANY = 1024;
+
   private final Scheduler scheduler;
-  // Cancelled timers stay until they come first, or may be half of all.
+  // Cancelled timers stay until they are due or come first among few, or may be half of all.
   private final PriorityQueue<Call> waiting = new PriorityQueue<>(1);
   private int cancels;
   private long serial;
@@ -32,8 +35,10 @@ final class Timers {
     if (++cancels > waiting.size() / 2) {
       waiting.removeIf(Call::isCancelled);
       cancels = 0;
+      findEarliest();
+    } else if (waiting.size() < MANY) {
+      findEarliest();
     }
-    findEarliest();
   }
 
   void clear() {
