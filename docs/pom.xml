@@ -58,7 +58,6 @@
     <profile>
       <id>benchmarks</id>
       <modules>
-        <!-- First, since the last benchmark runs its jar. -->
         <module>example-service</module>
         <module>benchmarks</module>
       </modules>

@@ -36,6 +36,20 @@
       <groupId>dev.loopbridge</groupId>
       <artifactId>adapter-rxjava</artifactId>
     </dependency>
+    <!-- Only so that it is built first: the last benchmark runs its jar. -->
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>example-service</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
