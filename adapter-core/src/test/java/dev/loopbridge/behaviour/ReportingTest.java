@@ -121,7 +121,7 @@ class ReportingTest extends CoreFixture {
   @Test
   void lookingAtAFutureDoesNotRetrieve() throws Exception {
     virtually(() -> {
-      Task<Integer> task = createTask(() -> raise(failure));
+      Task<Integer> task = keep(createTask(() -> raise(failure)));
       task.addDoneCallback(done -> trace.add("done"));
       waitUntil(ALL_COMPLETED, List.of(task), null);
       assertSame(task, asCompleted(List.of(task)).next());
@@ -205,7 +205,8 @@ class ReportingTest extends CoreFixture {
   void oneFailureThatPassedThroughSeveralTasksIsReportedOnce() throws Exception {
     virtually(() -> {
       Task<Integer> origin = createTask(failureAfter(1, failure));
-      List<Task<Integer>> relays = List.of(started(origin::await), started(origin::await));
+      List<Task<Integer>> relays =
+          List.of(keep(started(origin::await)), keep(started(origin::await)));
       waitUntil(ALL_COMPLETED, relays, null);
     });
 
@@ -218,7 +219,7 @@ class ReportingTest extends CoreFixture {
         failure,
         () -> virtually(() -> {
           Task<Integer> origin = createTask(failureAfter(1, failure));
-          started(origin::await);
+          keep(started(origin::await));
           await(origin);
         }));
 

@@ -183,8 +183,8 @@ abstract class ScopeContract extends TimedFixture {
     trace.assertIs("main ends", "cancelled");
   }
 
-  private static Integer startAndHang(Coroutine<Integer> task) throws Exception {
-    createTask(task);
+  private Integer startAndHang(Coroutine<Integer> task) throws Exception {
+    keep(createTask(task));
     return hang();
   }
 }

@@ -89,8 +89,8 @@ abstract class UnreadFailureContract extends TimedFixture {
   @OnEach
   void aFailedHeartbeatEndsAnEndlessStreamWithItsFailure(StreamBuilder builder) {
     Probe probe = subscribe(builder.of(out -> {
-      Task<Void> heartbeat = createDaemonTask(() -> raiseLater(failure));
-      while (!heartbeat.isCancelled()) { // Keeps the future from being collected.
+      keep(createDaemonTask(() -> raiseLater(failure)));
+      while (true) {
         out.emit(1);
         sleep(Duration.ZERO);
       }
