@@ -239,8 +239,15 @@ final class UnreadOutcome implements Member {
     }
   }
 
-  @SuppressWarnings("GuardedBy")
+  /** The entry stays open until the loop has it, so an owner that ends meanwhile still finds it. */
   private void collected() {
+    if (!closed) {
+      loop.submit(Place.CALLBACK_THREAD, this::settle);
+    }
+  }
+
+  @SuppressWarnings("GuardedBy")
+  private void settle() {
     Runnable next;
     synchronized (loop.lock) {
       if (closed) {
@@ -254,7 +261,7 @@ final class UnreadOutcome implements Member {
         next = error != null ? () -> book.report(error) : requireNonNull(pending);
       }
     }
-    loop.submit(Place.CALLBACK_THREAD, next);
+    next.run();
   }
 
   @Override
