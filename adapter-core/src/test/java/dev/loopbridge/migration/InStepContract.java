@@ -5,19 +5,24 @@ import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.contract.Steps.hang;
 import static dev.loopbridge.contract.Steps.raise;
+import static dev.loopbridge.contract.Steps.turns;
 import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.assertTimeout;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.AsyncConsumer;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Coroutine;
+import dev.loopbridge.EventLoop;
 import dev.loopbridge.Producer;
+import dev.loopbridge.Task;
 import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.BridgeFixture;
 import dev.loopbridge.contract.Form.AwaitForm;
 import dev.loopbridge.contract.Form.BuilderForm;
 import dev.loopbridge.contract.Form.FutureForm;
 import dev.loopbridge.contract.Form.IteratorForm;
+import dev.loopbridge.contract.Form.LoopBuilder;
 import dev.loopbridge.contract.Form.StreamBuilder;
 import dev.loopbridge.contract.OnEach;
 import dev.loopbridge.contract.Probe;
@@ -159,6 +164,26 @@ abstract class InStepContract extends BridgeFixture {
         probe.completion();
       }
     });
+  }
+
+  @OnEach
+  void theWaitEndsSoonOnASharedLoopThatIsNeverIdle(LoopBuilder builder) {
+    EventLoop loop = EventLoop.create();
+    Task<?> restless = loop.createTask(() -> {
+      while (true) {
+        turns();
+      }
+    });
+
+    try {
+      assertTimeout(Steps.PATIENCE, () -> {
+        for (int i = 0; i < ROUNDS; i++) {
+          assertTrue(subscribe(builder.of(loop, () -> traceLater("body"))).hasEnded());
+        }
+      });
+    } finally {
+      restless.cancel();
+    }
   }
 
   @Test
