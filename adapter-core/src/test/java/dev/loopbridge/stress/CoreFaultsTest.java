@@ -9,6 +9,7 @@ import static dev.loopbridge.Async.waitFor;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -154,6 +155,11 @@ class CoreFaultsTest extends Fixture {
   @EnumSource
   void aStackOverflowInAnySuspensionLeavesTheLoopRunning(Overflows.Code code) throws Exception {
     Overflows.fork(code, null);
+  }
+
+  @Test
+  void aRareBranchOfAWakeUpFitsInTheHeadroom() throws Exception {
+    assertThat(Fork.run(List.of("-Xint"), FirstCollision.class)).contains("empty: true");
   }
 
   @Test

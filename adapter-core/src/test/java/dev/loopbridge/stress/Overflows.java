@@ -13,6 +13,8 @@ import dev.loopbridge.Task;
 import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.Journal;
 import dev.loopbridge.contract.Steps;
+import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.streams.SourceSubscriber;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,6 +23,7 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /**
  * A program that makes each kind of suspension with the stack nearly full, and fails unless the loop
@@ -60,7 +63,7 @@ final class Overflows {
       // A different size moves the end of the stack to another place in the frames.
       String stack = "-Xss" + (256 + 4 * (run % 16)) + "k";
       String output = Fork.run(
-          List.of(code.option, stack, "-XX:MaxJavaStackTraceDepth=32"),
+          List.of(code.option, stack, "-XX:MaxJavaStackTraceDepth=96"),
           Overflows.class,
           code.name(),
           subject);
@@ -71,6 +74,8 @@ final class Overflows {
   /** Takes a {@link Code}, and "core" or a bridge's description. */
   public static void main(String[] arguments) throws Exception {
     Code code = Code.valueOf(arguments[0]);
+    // As in any service. Logging that is first set up on a full stack is lost for good.
+    Log.afterCancel(new IllegalStateException("rehearsal"));
     Map<String, Coroutine.OfVoid> kinds = arguments[1].equals("core")
         ? Suspensions.ofCore()
         : Suspensions.of(Fork.bridge(arguments[1]));
@@ -121,12 +126,20 @@ final class Overflows {
     } catch (TimeoutException wedged) {
       throw new AssertionError("The loop is wedged:\n" + Async.dumpTasks(), wedged);
     }
-    if (!reported.entries().isEmpty()) {
-      throw new AssertionError(
-          "The overflow struck other work", reported.entries().get(0));
+    for (Throwable error : reported.entries()) {
+      if (!isOverflowInCallOfSource(error)) {
+        throw new AssertionError("The overflow struck other work", error);
+      }
     }
     assertTrue(victim.overflows > 0, "The suspension never overflowed");
     return victim.overflows;
+  }
+
+  /** The victim's source can overflow again as it is cancelled, and that is rightly reported. */
+  private static boolean isOverflowInCallOfSource(Throwable error) {
+    return error instanceof StackOverflowError
+        && Stream.of(error.getStackTrace())
+            .anyMatch(frame -> frame.getClassName().equals(SourceSubscriber.class.getName()));
   }
 
   @SuppressWarnings("InfiniteRecursion")

@@ -27,6 +27,7 @@ import dev.loopbridge.contract.Form.BuilderForm;
 import dev.loopbridge.contract.Source;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.contract.Trait;
+import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.sync.AsyncCondition;
 import dev.loopbridge.sync.AsyncEvent;
 import dev.loopbridge.sync.AsyncLock;
@@ -123,6 +124,8 @@ final class Suspensions {
     // One form for each path through the library.
     for (Trait trait : List.of(Trait.ONLY, Trait.FUTURE, Trait.EACH)) {
       AwaitForm form = first(bridge.all(AwaitForm.class), trait);
+      // As a long chain of operators does, this needs more stack than the await has made sure of.
+      kinds.put(form.name() + ", deep", () -> form.await(Source.of(1).inRequest(Headroom::ensure)));
       kinds.put(form.name() + ", ready", () -> form.await(Source.of(1)));
       kinds.put(form.name() + ", later", () -> {
         Source source = Source.manual();

@@ -253,11 +253,15 @@ final class Baton {
     holdersSeat = null;
     if (!inbox.tryRelease()) {
       take(seat, holdersPlace);
-      IdleWait.forEach(over, this::add);
+      while (over != null) {
+        IdleWait wait = over;
+        over = wait.following;
+        add(wait);
+      }
       return false;
     }
     Scheduler.BUSY.leave(scheduler, ticket);
-    IdleWait.forEach(over, IdleWait::end);
+    IdleWait.endAll(over);
     scheduler.clock.onIdle();
     return true;
   }

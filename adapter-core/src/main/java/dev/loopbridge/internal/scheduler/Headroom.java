@@ -8,7 +8,8 @@ package dev.loopbridge.internal.scheduler;
  * larger than any hand-off needs. HotSpot checks for the interpreter's frame in compiled code too,
  * in case it must deoptimise, and there the check is a store to each of two pages.
  *
- * <p>Code that is already changing a loop's state must not call this.
+ * <p>Code that is already changing a loop's state must not call this. Linking a lambda or loading a
+ * class takes more than this leaves, so a hand-off does neither in a branch that comes by chance.
  */
 public final class Headroom {
   // Never set. Reading it keeps a point at which compiled code could deoptimise.

@@ -1,7 +1,6 @@
 package dev.loopbridge.internal.scheduler;
 
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +33,10 @@ final class IdleWait extends Step {
     return new IdleWait(latch::countDown, false, ANY_NUMBER_OF_TURNS);
   }
 
-  static void forEach(@Nullable IdleWait first, Consumer<IdleWait> action) {
+  static void endAll(@Nullable IdleWait first) {
     for (IdleWait wait = first; wait != null; ) {
       IdleWait following = wait.following;
-      action.accept(wait);
+      wait.end();
       wait = following;
     }
   }

@@ -107,13 +107,13 @@ final class InStep {
     return false;
   }
 
-  /** Returns false if there is no thread for the timer. */
+  /** Returns false if there is no thread for the timer, or no stack to set it with. */
   private static boolean keepTicking() {
     if (!TICKING.get() && TICKING.compareAndSet(false, true)) {
       try {
         ScheduledFuture<?> unused =
             Threads.TIMER.schedule(InStep::tick, FIRST_LOOK, TimeUnit.NANOSECONDS);
-      } catch (OutOfMemoryError noThread) {
+      } catch (OutOfMemoryError | StackOverflowError noTimer) {
         TICKING.set(false);
         return false;
       }

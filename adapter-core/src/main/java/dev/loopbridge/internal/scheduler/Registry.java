@@ -6,6 +6,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Registry<T> {
   private static final int NO_SLOT = -1;
+  // Not at their calls, which come by chance and in a hand-off: see Headroom.
+  private static final BinaryOperator<Integer> SUM = Integer::sum;
+  private static final BiFunction<Object, Integer, @Nullable Integer> ONE_LESS =
+      (member, tickets) -> tickets == 1 ? null : tickets - 1;
 
   private final AtomicReferenceArray<@Nullable T> slots = new AtomicReferenceArray<>(4096);
   // Counted, since an object may join again just before its earlier ticket is given back.
@@ -26,13 +32,13 @@ public final class Registry<T> {
     if (slots.compareAndSet(slot, null, member)) {
       return slot;
     }
-    overflow.merge(member, 1, Integer::sum);
+    overflow.merge(member, 1, SUM);
     return NO_SLOT;
   }
 
   public void leave(T member, int ticket) {
     if (ticket == NO_SLOT) {
-      overflow.computeIfPresent(member, (same, tickets) -> tickets == 1 ? null : tickets - 1);
+      overflow.computeIfPresent(member, ONE_LESS);
     } else {
       slots.setRelease(ticket, null);
     }

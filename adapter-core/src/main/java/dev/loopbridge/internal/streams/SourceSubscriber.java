@@ -244,8 +244,11 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   /** Cancels the source, and ends as if it had signalled {@code error} or completion. */
   public final void stop(@Nullable Throwable error) {
     stoppedItself = true;
-    cancel();
-    end(error);
+    try {
+      cancel();
+    } finally {
+      end(error); // If the source has just overflowed the stack, its cancel may well do so too.
+    }
   }
 
   /** Returns whether the source was cancelled from outside, so that no last signal will come. */
