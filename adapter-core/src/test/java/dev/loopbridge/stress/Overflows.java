@@ -124,6 +124,7 @@ final class Overflows {
     try {
       wholeLife.get(Steps.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
     } catch (TimeoutException wedged) {
+      reported.entries().forEach(wedged::addSuppressed);
       throw new AssertionError("The loop is wedged:\n" + Async.dumpTasks(), wedged);
     }
     for (Throwable error : reported.entries()) {

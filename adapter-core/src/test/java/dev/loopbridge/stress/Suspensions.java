@@ -39,6 +39,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** One short use of each way to suspend, by name. Each can be repeated, also after it has failed. */
 final class Suspensions {
@@ -52,6 +54,7 @@ final class Suspensions {
     Coroutine<Integer> one = () -> 1;
     kinds.put("yield", () -> sleep(Duration.ZERO));
     kinds.put("sleep", () -> sleep(Duration.ofNanos(20_000)));
+    kinds.put("sleep beside other timers", besideOtherTimers(() -> sleep(Duration.ofNanos(20_000))));
     kinds.put("task", () -> createTask(one).await());
     kinds.put("promise", () -> {
       Promise<Integer> promise = EventLoop.current().createFuture();
@@ -141,6 +144,28 @@ final class Suspensions {
     BuilderForm builder = bridge.all(BuilderForm.class).get(0);
     kinds.put("nested " + builder.name(), () -> awaitOne.await(builder.of(() -> 1)));
     return kinds;
+  }
+
+  /** All loops share a timer, and a virtual thread can be too deep to wait for its lock. */
+  private static Coroutine.OfVoid besideOtherTimers(Coroutine.OfVoid suspension) {
+    EventLoop other = EventLoop.create();
+    AtomicInteger toSet = new AtomicInteger();
+    Thread setter = new Thread(() -> {
+      while (true) {
+        while (toSet.getAndDecrement() > 0) {
+          other.callLater(LONG, () -> {}).cancel();
+        }
+        LockSupport.park();
+      }
+    });
+    setter.setDaemon(true);
+    setter.start();
+    return () -> {
+      Headroom.ensure();
+      toSet.set(200);
+      LockSupport.unpark(setter);
+      suspension.await();
+    };
   }
 
   private static <F extends Form> F first(List<F> forms, Trait trait) {

@@ -11,6 +11,8 @@ final class Timers {
   /** Taking one timer out of this many costs more than the idle turn that it may cause if left. */
   private static final int MANY = 1024;
 
+  private static final Runnable NOTHING = () -> {};
+
   private final Scheduler scheduler;
   // Cancelled timers stay until they are due or come first among few, or may be half of all.
   private final PriorityQueue<Call> waiting = new PriorityQueue<>(1);
@@ -68,20 +70,31 @@ final class Timers {
 
   /** Leaves an alarm that rings no later than the next timer, and none if there is no timer. */
   void setAlarm() {
-    if (alarm != null && (waiting.isEmpty() || alarm.deadline > earliest)) {
-      alarm.callOff.run();
-      alarm = null;
-    }
-    if (alarm == null && !waiting.isEmpty()) {
-      try {
-        alarm = new Alarm();
-      } catch (Throwable refused) { // As by a test's scheduler, once the test is over.
-        boolean missed = !waiting.stream().allMatch(timer -> timer.isCheck || timer.isCancelled());
-        clear();
-        if (missed) {
-          scheduler.onStepFailed(refused);
-        }
+    try {
+      Alarm old = alarm;
+      if (old != null && (waiting.isEmpty() || old.deadline > earliest)) {
+        alarm = null;
+        old.callOff.run();
       }
+      if (alarm == null && !waiting.isEmpty()) {
+        alarm = new Alarm();
+      }
+    } catch (Throwable error) {
+      if (error instanceof StackOverflowError && !scheduler.baton.isHeldAt(Place.CALLBACK_THREAD)) {
+        // A virtual thread can be too deep to wait for the timer's lock. A new one will try again.
+        scheduler.baton.append(new Call(Place.CALLBACK_THREAD, NOTHING));
+      } else {
+        onRefused(error);
+      }
+    }
+  }
+
+  /** As by a test's scheduler, once the test is over. */
+  private void onRefused(Throwable error) {
+    boolean missed = !waiting.stream().allMatch(timer -> timer.isCheck || timer.isCancelled());
+    clear();
+    if (missed) {
+      scheduler.onStepFailed(error);
     }
   }
 
