@@ -48,21 +48,24 @@ final class Timeout {
     TaskState<?> task = CurrentTask.require(call);
     Callable<T> checked =
         body instanceof Future ? body::await : () -> ForgottenAwait.check(call, body::await);
-    return limit == null ? checked.call() : new Timeout(task, limit).run(checked, true);
+    return limit == null ? checked.call() : run(task, limit, true, timeout -> checked.call());
   }
 
   static <T> Optional<T> orEmpty(
       String call, @Nullable Duration limit, Awaitable<? extends @Nullable T> body)
       throws Exception {
-    Timeout timeout = new Timeout(CurrentTask.require(call), limit);
-    return Optional.ofNullable(timeout.run(() -> ForgottenAwait.check(call, body::await), false));
+    TaskState<?> task = CurrentTask.require(call);
+    return Optional.ofNullable(Timeout.<@Nullable T>run(
+        task, limit, false, timeout -> ForgottenAwait.check(call, body::await)));
   }
 
   static <T extends @Nullable Object> T withDeadline(
       String call, @Nullable Duration limit, AsyncFunction<Deadline, T> body) throws Exception {
-    Timeout timeout = new Timeout(CurrentTask.require(call), limit);
-    Deadline deadline = new Deadline(timeout);
-    return timeout.run(() -> ForgottenAwait.check(call, () -> body.apply(deadline)), true);
+    return run(
+        CurrentTask.require(call),
+        limit,
+        true,
+        timeout -> ForgottenAwait.check(call, () -> body.apply(new Deadline(timeout))));
   }
 
   static <T extends @Nullable Object> T waitFor(Awaitable<T> operand, @Nullable Duration limit)
@@ -112,26 +115,31 @@ final class Timeout {
   }
 
   /** If the timer ends {@code body}, throws a TimeoutException or else returns null. */
-  private <T extends @Nullable Object> T run(Callable<T> body, boolean throwsAtLimit)
+  private static <T extends @Nullable Object> T run(
+      TaskState<?> task,
+      @Nullable Duration limit,
+      boolean throwsAtLimit,
+      AsyncFunction<Timeout, T> body)
       throws Exception {
+    Timeout timeout = new Timeout(task, limit); // In the method that has the try: see Headroom.
     T value;
     try {
-      value = body.call();
+      value = body.apply(timeout);
     } catch (CancelledError cancel) {
-      end();
-      if (!block.absorbsCancel()) {
-        throw foreign(cancel);
+      timeout.end();
+      if (!timeout.block.absorbsCancel()) {
+        throw timeout.foreign(cancel);
       }
       if (throwsAtLimit) {
-        throw timeoutFrom(cancel);
+        throw timeout.timeoutFrom(cancel);
       }
       task.reportSuppressed(cancel);
       return Unchecked.cast(null);
     } catch (Throwable failure) {
-      end();
+      timeout.end();
       throw failure;
     }
-    end();
+    timeout.end();
     return value;
   }
 

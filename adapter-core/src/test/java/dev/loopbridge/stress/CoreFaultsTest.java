@@ -158,6 +158,22 @@ class CoreFaultsTest extends Fixture {
   }
 
   @Test
+  void aTimeoutLeavesNoTimerWhenTheJitMovesTheOverflowAheadOfItsBody() throws Exception {
+    List<String> options = List.of(
+        Overflows.Code.WARM.option,
+        "-Xss256k",
+        "-Xbatch",
+        "-XX:MaxJavaStackTraceDepth=32",
+        "-XX:CompileCommand=dontinline,*Timeout::run",
+        "-XX:CompileCommand=inline,*Future::await",
+        "-XX:CompileCommand=inline,*CurrentTask::*",
+        "-XX:CompileCommand=inline,*Headroom::*");
+
+    assertThat(Fork.run(options, Overflows.class, "WARM", "core", "waitFor", "timeout"))
+        .contains("timeout survived");
+  }
+
+  @Test
   void aRareBranchOfAWakeUpFitsInTheHeadroom() throws Exception {
     assertThat(Fork.run(List.of("-Xint"), FirstCollision.class)).contains("empty: true");
   }

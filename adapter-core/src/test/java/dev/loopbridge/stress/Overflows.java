@@ -71,7 +71,7 @@ final class Overflows {
     }
   }
 
-  /** Takes a {@link Code}, and "core" or a bridge's description. */
+  /** Takes a {@link Code}, "core" or a bridge's description, and then the kinds, if not all. */
   public static void main(String[] arguments) throws Exception {
     Code code = Code.valueOf(arguments[0]);
     // As in any service. Logging that is first set up on a full stack is lost for good.
@@ -79,6 +79,9 @@ final class Overflows {
     Map<String, Coroutine.OfVoid> kinds = arguments[1].equals("core")
         ? Suspensions.ofCore()
         : Suspensions.of(Fork.bridge(arguments[1]));
+    if (arguments.length > 2) {
+      kinds.keySet().retainAll(List.of(arguments).subList(2, arguments.length));
+    }
     List<String> failed = new ArrayList<>();
     kinds.forEach((name, suspension) -> {
       try {

@@ -54,7 +54,8 @@ final class Suspensions {
     Coroutine<Integer> one = () -> 1;
     kinds.put("yield", () -> sleep(Duration.ZERO));
     kinds.put("sleep", () -> sleep(Duration.ofNanos(20_000)));
-    kinds.put("sleep beside other timers", besideOtherTimers(() -> sleep(Duration.ofNanos(20_000))));
+    kinds.put(
+        "sleep beside other timers", besideOtherTimers(() -> sleep(Duration.ofNanos(20_000))));
     kinds.put("task", () -> createTask(one).await());
     kinds.put("promise", () -> {
       Promise<Integer> promise = EventLoop.current().createFuture();

@@ -10,6 +10,9 @@ package dev.loopbridge.internal.scheduler;
  *
  * <p>Code that is already changing a loop's state must not call this. Linking a lambda or loading a
  * class takes more than this leaves, so a hand-off does neither in a branch that comes by chance.
+ *
+ * <p>The JIT moves the check to the start of any method that it inlines this into. So what must be
+ * undone if a body overflows is best begun in the very method whose {@code try} calls the body.
  */
 public final class Headroom {
   // Never set. Reading it keeps a point at which compiled code could deoptimise.
