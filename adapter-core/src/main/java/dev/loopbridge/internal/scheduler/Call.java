@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An action that a loop runs once, in its next turn or at a deadline, unless it is cancelled. */
 public final class Call extends Step implements Comparable<Call> {
+  @SuppressWarnings("UnnecessaryLambda") // Its use must link nothing: see Headroom.
+  static final Runnable NOTHING = () -> {};
+
   private static final AtomicReferenceFieldUpdater<Call, Runnable> ACTION =
       AtomicReferenceFieldUpdater.newUpdater(Call.class, Runnable.class, "action");
 

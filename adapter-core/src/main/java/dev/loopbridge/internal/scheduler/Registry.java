@@ -19,8 +19,7 @@ public final class Registry<T> {
   private static final int NO_SLOT = -1;
   // Not at their calls, which come by chance and in a hand-off: see Headroom.
   private static final BinaryOperator<Integer> SUM = Integer::sum;
-  private static final BiFunction<Object, Integer, @Nullable Integer> ONE_LESS =
-      (member, tickets) -> tickets == 1 ? null : tickets - 1;
+  private static final BiFunction<Object, Integer, @Nullable Integer> ONE_LESS = Registry::oneLess;
 
   private final AtomicReferenceArray<@Nullable T> slots = new AtomicReferenceArray<>(4096);
   // Counted, since an object may join again just before its earlier ticket is given back.
@@ -42,6 +41,10 @@ public final class Registry<T> {
     } else {
       slots.setRelease(ticket, null);
     }
+  }
+
+  private static @Nullable Integer oneLess(Object member, Integer tickets) {
+    return tickets == 1 ? null : tickets - 1;
   }
 
   public boolean isEmpty() {

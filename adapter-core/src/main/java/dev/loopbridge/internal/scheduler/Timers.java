@@ -11,8 +11,6 @@ final class Timers {
   /** Taking one timer out of this many costs more than the idle turn that it may cause if left. */
   private static final int MANY = 1024;
 
-  private static final Runnable NOTHING = () -> {};
-
   private final Scheduler scheduler;
   // Cancelled timers stay until they are due or come first among few, or may be half of all.
   private final PriorityQueue<Call> waiting = new PriorityQueue<>(1);
@@ -82,7 +80,7 @@ final class Timers {
     } catch (Throwable error) {
       if (error instanceof StackOverflowError && !scheduler.baton.isHeldAt(Place.CALLBACK_THREAD)) {
         // A virtual thread can be too deep to wait for the timer's lock. A new one will try again.
-        scheduler.baton.append(new Call(Place.CALLBACK_THREAD, NOTHING));
+        scheduler.baton.append(new Call(Place.CALLBACK_THREAD, Call.NOTHING));
       } else {
         onRefused(error);
       }
