@@ -14,6 +14,7 @@ import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.Journal;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.Scheduler;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -139,11 +140,13 @@ final class Overflows {
     return victim.overflows;
   }
 
-  /** The victim's source can overflow again as it is cancelled, and that is rightly reported. */
+  /** The victim's source can overflow as it is cancelled, or after its end. That is reported. */
   private static boolean isOverflowInCallOfSource(Throwable error) {
+    List<String> classes =
+        Stream.of(error.getStackTrace()).map(StackTraceElement::getClassName).toList();
     return error instanceof StackOverflowError
-        && Stream.of(error.getStackTrace())
-            .anyMatch(frame -> frame.getClassName().equals(SourceSubscriber.class.getName()));
+        && classes.contains(SourceSubscriber.class.getName())
+        && !classes.contains(Scheduler.class.getName());
   }
 
   @SuppressWarnings("InfiniteRecursion")

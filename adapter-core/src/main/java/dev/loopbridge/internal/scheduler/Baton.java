@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A thread that wakes an idle loop holds the baton as a guest, for bookkeeping only.
  */
-final class Baton {
+final class Baton implements Runnable {
+  // Read here so that Rally is not first loaded in a hand-off: see Headroom.
+  private static final boolean CAN_RALLY = Rally.POSSIBLE;
   private static final int GUEST_STEPS = 64;
   // One loop's bookkeeping can wake the next, and so on down a chain of any length.
   private static final int GUEST_DEPTH = 8;
@@ -138,7 +140,7 @@ final class Baton {
         shareCarrier();
       }
       if (seat == null) {
-        run(step, guest);
+        runStep(step, guest);
       } else if (seat == self) {
         return true;
       } else {
@@ -155,7 +157,7 @@ final class Baton {
   /** Has the seat after {@code next} wait awake, if that pays. Returns its thread, if it is parked. */
   private @Nullable Thread chooseStandby(@Nullable Seat self, Seat next) {
     Seat following = head == null ? self : head.seat();
-    if (!Rally.POSSIBLE
+    if (!CAN_RALLY
         || following == null
         || following.thread() == null
         || next.thread() == null
@@ -170,7 +172,7 @@ final class Baton {
     return stepsAsGuest == GUEST_STEPS || DEPTH.get()[0] >= GUEST_DEPTH;
   }
 
-  private void run(Step step, boolean guest) {
+  private void runStep(Step step, boolean guest) {
     int[] depth = guest ? DEPTH.get() : null;
     if (depth != null) {
       depth[0]++;
@@ -192,14 +194,16 @@ final class Baton {
   private boolean startCallbackThread() {
     holder = null;
     try {
-      scheduler.newThread(this::runCallbacks, scheduler.classLoader).start();
+      scheduler.newThread(this, scheduler.classLoader).start();
       return true;
     } catch (Throwable cannotStart) {
       return false;
     }
   }
 
-  private void runCallbacks() {
+  /** The body of a thread for callbacks. Not a lambda, so that starting one links nothing. */
+  @Override
+  public void run() {
     scheduler.onCallbackThread();
     take(null, Place.CALLBACK_THREAD);
     pass(null);
@@ -231,7 +235,7 @@ final class Baton {
     if (timers != null) {
       timers.setAlarm();
       if (head != null) {
-        return false; // A test's scheduler can ring at once.
+        return false; // A test's scheduler has rung at once, or the alarm needs a new thread.
       }
     }
     IdleWait waits = idleWaits;

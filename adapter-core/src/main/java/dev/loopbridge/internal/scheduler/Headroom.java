@@ -9,7 +9,7 @@ package dev.loopbridge.internal.scheduler;
  * in case it must deoptimise, and there the check is a store to each of two pages.
  *
  * <p>Code that is already changing a loop's state must not call this. Linking a lambda or loading a
- * class takes more than this leaves, so a hand-off does neither in a branch that comes by chance.
+ * class takes more than this leaves, so keep both out of a hand-off's rare branches.
  *
  * <p>The JIT moves the check to the start of any method that it inlines this into. So what must be
  * undone if a body overflows is best begun in the very method whose {@code try} calls the body.

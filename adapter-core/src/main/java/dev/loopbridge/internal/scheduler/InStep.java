@@ -75,8 +75,7 @@ final class InStep {
     WAITING.put(self, this);
     boolean interrupted = false;
     try {
-      boolean bounded = keepTicking();
-      while (bounded && !wait.isOver() && endOfChain().holder() != self) {
+      while (!wait.isOver() && keepTicking() && endOfChain().holder() != self) {
         LockSupport.park(this);
         interrupted |= Thread.interrupted();
         if (!wait.isOver() && hasWaitedEnough(start, limit, givesUpOnBlocked)) {
@@ -115,6 +114,9 @@ final class InStep {
             Threads.TIMER.schedule(InStep::tick, FIRST_LOOK, TimeUnit.NANOSECONDS);
       } catch (OutOfMemoryError | StackOverflowError noTimer) {
         TICKING.set(false);
+        for (Thread waiter : WAITING.keySet()) {
+          LockSupport.unpark(waiter); // It may have counted on this tick.
+        }
         return false;
       }
     }

@@ -79,7 +79,7 @@ final class Timers {
       }
     } catch (Throwable error) {
       if (error instanceof StackOverflowError && !scheduler.baton.isHeldAt(Place.CALLBACK_THREAD)) {
-        // A virtual thread can be too deep to wait for the timer's lock. A new one will try again.
+        // A virtual thread can be too deep to wait for the timer's lock. A new thread is not.
         scheduler.baton.append(new Call(Place.CALLBACK_THREAD, Call.NOTHING));
       } else {
         onRefused(error);
@@ -87,7 +87,7 @@ final class Timers {
     }
   }
 
-  /** As by a test's scheduler, once the test is over. */
+  /** Drops all timers if the clock refuses an alarm, as a test's scheduler does after the test. */
   private void onRefused(Throwable error) {
     boolean missed = !waiting.stream().allMatch(timer -> timer.isCheck || timer.isCancelled());
     clear();
