@@ -6,7 +6,7 @@
 
   <groupId>dev.loopbridge</groupId>
   <artifactId>loopbridge-parent</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <name>Loopbridge</name>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.loopbridge</groupId>
     <artifactId>loopbridge-docs</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>samples</artifactId>
