@@ -24,6 +24,7 @@
     <bench.rows>.*</bench.rows>
     <bench.peers>.*</bench.peers>
     <bench.jmh/>
+    <loopbridge.threads/>
     <bench.service>docs/example-service/target/example-service.jar</bench.service>
   </properties>
 
@@ -157,6 +158,7 @@
                 <argument>-Dbench.peers=${bench.peers}</argument>
                 <argument>-Dbench.jmh=${bench.jmh}</argument>
                 <argument>-Dbench.service=${bench.service}</argument>
+                <argument>-Dloopbridge.threads=${loopbridge.threads}</argument>
                 <argument>--class-path</argument>
                 <classpath/>
                 <argument>dev.loopbridge.benchmarks.report.Report</argument>

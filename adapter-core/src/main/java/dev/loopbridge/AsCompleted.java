@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** {@code asCompleted}: yields futures as they end, and neither reads nor cancels them. */
 final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
     implements AsyncIterator<Future<T>> {
-  private final WaitQueue readers = new WaitQueue("asCompleted");
 
   // Baton holder only. Each operand is watched until it is yielded, and pending until it is done.
   private final Map<Future<T>, Watcher> watchers = new HashMap<>();
@@ -34,17 +33,17 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
       TaskState<?> opener,
       Collection<? extends Awaitable<T>> awaitables,
       @Nullable Duration limit) {
-    super(opener);
+    super(opener, new WaitQueue("asCompleted"));
     Caller caller = Caller.of(opener);
     List<Awaitable<T>> operands = Arguments.copyOf(awaitables);
+    if (limit != null && !operands.isEmpty()) {
+      Loop loop = opener.loop;
+      timer = loop.schedule(loop.clock.after(limit), Place.ANYWHERE, () -> onDeadline(limit));
+    }
     for (Future<T> future : operands.stream().map(caller::ensureFuture).toList()) {
       if (pending.add(future)) {
         watchers.put(future, future.state.hold(opener, () -> onDone(future)));
       }
-    }
-    if (limit != null && !pending.isEmpty()) {
-      Loop loop = opener.loop;
-      timer = loop.schedule(loop.clock.after(limit), Place.ANYWHERE, () -> onDeadline(limit));
     }
     open();
   }
@@ -70,7 +69,7 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
 
   private void publish(Future<T> future) {
     done.add(future);
-    readers.wakeAll();
+    readers.wakeNext();
   }
 
   private void stopWatching(Future<T> future) {
@@ -101,7 +100,7 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
   public void unread(Future<T> future) {
     if (isOpen()) {
       done.addFirst(future);
-      readers.wakeAll();
+      readers.wakeNext();
     }
   }
 

@@ -76,7 +76,16 @@ public final class Async {
   /** Returns the result of {@code stage}, unwrapped. Cancelling the caller cancels the stage. */
   public static <T extends @Nullable Object> T await(CompletionStage<T> stage) throws Exception {
     requireNonNull(stage, "stage");
-    return Stages.await(CurrentTask.require("await()"), stage);
+    return StageSource.await(CurrentTask.require("await()"), stage);
+  }
+
+  /**
+   * Returns a future of {@code stage}, for {@code gather}, {@code zip} or {@code race}. It needs no
+   * thread, and is owned as a task is. Cancelling it cancels the stage.
+   */
+  public static <T extends @Nullable Object> Future<T> toFuture(CompletionStage<T> stage) {
+    requireNonNull(stage, "stage");
+    return new Future<>(StageSource.startOwned(CurrentTask.caller("toFuture()"), stage));
   }
 
   /** Suspends for {@code duration}. Zero lets all that is ready run once. */
@@ -355,9 +364,12 @@ public final class Async {
   }
 
   /**
-   * Runs blocking {@code work} on a new platform thread while the loop goes on. At most 256 such
-   * calls run at once, and further ones wait. Cancelling the caller interrupts that thread, and does
-   * not wait for it.
+   * Runs blocking {@code work} on a platform thread while the loop goes on. Cancelling the caller
+   * interrupts that thread, and does not wait for it.
+   *
+   * <p>At most 256 such calls run at once, and further ones wait. A cancelled call keeps its place
+   * until its work returns. A task that {@code work} starts needs no place for its own calls while
+   * {@code work} is running, unless a scheduler's thread comes between the two.
    */
   public static <T extends @Nullable Object> T toThread(Callable<T> work) throws Exception {
     requireNonNull(work, "work");
@@ -408,14 +420,14 @@ public final class Async {
           Awaitable<A> first,
           Awaitable<B> second,
           Awaitable<C> third,
-          Combiner3<A, B, C, R> combiner)
+          Combiner3<? super A, ? super B, ? super C, ? extends R> combiner)
           throws Exception {
     requireNonNull(combiner, "combiner");
     List<?> values = Contest.zip(first, second, third);
     return combiner.apply(
-        Unchecked.cast(values.get(0)),
-        Unchecked.cast(values.get(1)),
-        Unchecked.cast(values.get(2)));
+        Unchecked.<A>cast(values.get(0)),
+        Unchecked.<B>cast(values.get(1)),
+        Unchecked.<C>cast(values.get(2)));
   }
 
   /** As {@link #zip(Awaitable, Awaitable, Combiner2)}, for four operands. */
@@ -430,15 +442,15 @@ public final class Async {
           Awaitable<B> second,
           Awaitable<C> third,
           Awaitable<D> fourth,
-          Combiner4<A, B, C, D, R> combiner)
+          Combiner4<? super A, ? super B, ? super C, ? super D, ? extends R> combiner)
           throws Exception {
     requireNonNull(combiner, "combiner");
     List<?> values = Contest.zip(first, second, third, fourth);
     return combiner.apply(
-        Unchecked.cast(values.get(0)),
-        Unchecked.cast(values.get(1)),
-        Unchecked.cast(values.get(2)),
-        Unchecked.cast(values.get(3)));
+        Unchecked.<A>cast(values.get(0)),
+        Unchecked.<B>cast(values.get(1)),
+        Unchecked.<C>cast(values.get(2)),
+        Unchecked.<D>cast(values.get(3)));
   }
 
   /**

@@ -70,7 +70,7 @@ final class Contest<T extends @Nullable Object> {
   private T run() {
     List<Watcher> watchers = new ArrayList<>(operands.size());
     for (Operand<T> operand : operands) {
-      block.supervise(operand.state());
+
       watchers.add(operand.state().holdUrgently(task, () -> onDone(operand)));
     }
     Error cancel = task.suspension.awaitCatchingCancel(decided);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** An iterator that a task of its own feeds. It ends as that task does, and closing cancels it. */
 abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
   final TaskState<@Nullable Void> producer;
-  private final WaitQueue readers;
+
   private final Leftovers leftovers;
 
   // Baton holder only.
@@ -21,10 +21,10 @@ abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
   private boolean outcomeTaken;
 
   Feed(TaskState<?> opener, String description) {
-    super(opener);
+    super(opener, new WaitQueue(description));
     Coroutine.OfVoid body = this::produce;
     this.producer = Caller.of(opener).prepare(null, body.asCoroutine()).task();
-    this.readers = new WaitQueue(description);
+
     this.leftovers = new Leftovers(opener.environment());
   }
 
@@ -44,7 +44,7 @@ abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
   final void publish(T item) {
     if (isOpen()) {
       ready.add(item);
-      readers.wakeAll();
+      readers.wakeNext();
     } else {
       discard(item);
     }
@@ -77,7 +77,7 @@ abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
   public final void unread(T item) {
     if (isOpen()) {
       ready.addFirst(item);
-      readers.wakeAll();
+      readers.wakeNext();
     } else {
       discard(item);
     }

@@ -46,6 +46,7 @@ final class Generator<T> extends Feed<T> {
     wanted = false;
     publish(next);
     awaitWanted(emitter);
+    emitters.wakeNext(); // This task may have nothing more to emit.
   }
 
   private void awaitWanted(TaskState<?> emitter) {
@@ -61,7 +62,7 @@ final class Generator<T> extends Feed<T> {
   @Override
   void onWanted() {
     wanted = true;
-    emitters.wakeAll();
+    emitters.wakeNext();
   }
 
   @Override

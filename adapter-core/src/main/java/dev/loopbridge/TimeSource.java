@@ -2,7 +2,7 @@ package dev.loopbridge;
 
 import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.scheduler.JumpingClock;
-import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.PublicTypes;
 import java.util.function.Supplier;
@@ -37,6 +37,6 @@ public final class TimeSource {
   }
 
   Loop newLoop() {
-    return new Loop(clocks.get(), Threads.FACTORY, null);
+    return new Loop(clocks.get(), ThreadKind.chosen(), null);
   }
 }

@@ -20,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** {@code withTimeout} and its kin: a timer that cancels a block, and then owns up. */
 final class Timeout {
+  private enum Kind {
+    THROWING,
+    OR_NULL,
+    /** Throws too. Another task may yet move its deadline, even once that has passed. */
+    MOVABLE
+  }
+
   private final TaskState<?> task;
   private final Block block;
 
@@ -28,10 +35,13 @@ final class Timeout {
   private @Nullable Call timer;
   private boolean ended;
 
-  private Timeout(TaskState<?> task, @Nullable Duration limit) {
+  private Timeout(TaskState<?> task, @Nullable Duration limit, Kind kind) {
     this.task = task;
+    long deadline = setTimer(limit); // First, as it can fail.
     this.block = Block.open(task);
-    setTimer(limit);
+    if (kind != Kind.MOVABLE) {
+      block.setCertainDeadline(deadline);
+    }
   }
 
   static boolean isImmediate(Duration duration) {
@@ -48,7 +58,9 @@ final class Timeout {
     TaskState<?> task = CurrentTask.require(call);
     Callable<T> checked =
         body instanceof Future ? body::await : () -> ForgottenAwait.check(call, body::await);
-    return limit == null ? checked.call() : run(task, limit, true, timeout -> checked.call());
+    return limit == null
+        ? checked.call()
+        : run(task, limit, Kind.THROWING, timeout -> checked.call());
   }
 
   static <T> Optional<T> orEmpty(
@@ -56,7 +68,7 @@ final class Timeout {
       throws Exception {
     TaskState<?> task = CurrentTask.require(call);
     return Optional.ofNullable(Timeout.<@Nullable T>run(
-        task, limit, false, timeout -> ForgottenAwait.check(call, body::await)));
+        task, limit, Kind.OR_NULL, timeout -> ForgottenAwait.check(call, body::await)));
   }
 
   static <T extends @Nullable Object> T withDeadline(
@@ -64,7 +76,7 @@ final class Timeout {
     return run(
         CurrentTask.require(call),
         limit,
-        true,
+        Kind.MOVABLE,
         timeout -> ForgottenAwait.check(call, () -> body.apply(new Deadline(timeout))));
   }
 
@@ -97,31 +109,33 @@ final class Timeout {
     return movable;
   }
 
-  private void setTimer(@Nullable Duration next) {
-    if (timer != null) {
-      timer.cancel();
-    }
-    if (next == null) {
-      block.setDeadline(Long.MAX_VALUE);
-      return;
-    }
+  /** Replaces the timer, and returns its deadline. */
+  private long setTimer(@Nullable Duration next) {
+    Call earlier = timer;
     Loop loop = task.loop;
-    long deadline = loop.clock.after(next);
-    limit = next;
-    timer = isImmediate(next)
-        ? loop.submit(Place.LOOP_THREAD, block::cancel)
-        : loop.schedule(deadline, Place.LOOP_THREAD, block::cancel);
-    block.setDeadline(deadline);
+    long deadline = next == null ? Long.MAX_VALUE : loop.clock.after(next);
+    if (next != null) {
+      timer = isImmediate(next)
+          ? loop.submit(Place.LOOP_THREAD, this::expire)
+          : loop.schedule(deadline, Place.LOOP_THREAD, this::expire);
+      limit = next;
+    }
+    if (earlier != null) {
+      earlier.cancel();
+    }
+    return deadline;
+  }
+
+  private void expire() {
+    block.cancel();
   }
 
   /** If the timer ends {@code body}, throws a TimeoutException or else returns null. */
   private static <T extends @Nullable Object> T run(
-      TaskState<?> task,
-      @Nullable Duration limit,
-      boolean throwsAtLimit,
-      AsyncFunction<Timeout, T> body)
+      TaskState<?> task, @Nullable Duration limit, Kind kind, AsyncFunction<Timeout, T> body)
       throws Exception {
-    Timeout timeout = new Timeout(task, limit); // In the method that has the try: see Headroom.
+    Timeout timeout =
+        new Timeout(task, limit, kind); // In the method that has the try: see Headroom.
     T value;
     try {
       value = body.apply(timeout);
@@ -130,7 +144,7 @@ final class Timeout {
       if (!timeout.block.absorbsCancel()) {
         throw timeout.foreign(cancel);
       }
-      if (throwsAtLimit) {
+      if (kind != Kind.OR_NULL) {
         throw timeout.timeoutFrom(cancel);
       }
       task.reportSuppressed(cancel);

@@ -12,8 +12,9 @@ public final class BlockHoundAllowances implements BlockHoundIntegration {
     // None of these methods runs a user's code, so they hide none of a user's blocking calls.
     // The lock of the timer thread's queue, which Reactor allows for its own schedulers too.
     builder.allowBlockingCallsInside(SCHEDULER + "Timers", "setAlarm");
-    builder.allowBlockingCallsInside(SCHEDULER + "Clock$Real", "setAlarm");
-    // The lock that the scheduler of virtual threads takes when it adds a queue or a carrier.
+    builder.allowBlockingCallsInside(SCHEDULER + "TimerThread", "schedule");
+    builder.allowBlockingCallsInside(SCHEDULER + "TimerThread", "require");
+    // The lock that a pool, or the scheduler of virtual threads, takes when it adds a thread.
     builder.allowBlockingCallsInside(SCHEDULER + "Seat", "receiveBaton");
     builder.allowBlockingCallsInside(SCHEDULER + "Baton", "startCallbackThread");
     // The first use of the library reads the list of bridges, much as it reads its own classes.

@@ -22,8 +22,12 @@ import org.jspecify.annotations.Nullable;
  * <pre>{@code
  * AsyncQueue<Job> jobs = new AsyncQueue<>(100);
  * createTask(() -> {
- *   try (jobs) {
+ *   try {
  *     forEach(incoming, jobs::put);
+ *     jobs.close();
+ *   } catch (Throwable broken) {
+ *     jobs.close(broken); // Or the reader would take a broken feed for its end.
+ *     throw broken;
  *   }
  * });
  * for (Job job : jobs) {
@@ -46,6 +50,8 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
   private long unfinished;
   // Written under that monitor.
   private volatile boolean closed;
+  // Written before closed, which publishes it.
+  private @Nullable Throwable cause;
 
   /** Creates a queue with no bound. */
   public AsyncQueue() {
@@ -89,15 +95,19 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
   /**
    * Suspends until there is an item, and removes it. A cancelled call has not removed one.
    *
-   * @throws QueueClosedException once the queue is closed and empty
+   * @throws QueueClosedException once the queue is closed and empty; or, undeclared, the cause that
+   *     it was {@linkplain #close(Throwable) closed with}
    */
   public T take() {
     TaskState<?> task = CurrentTask.require("take()");
     task.throwIfOwnerCancelled();
     T item = awaitItem(task, () -> false);
     if (item == null) {
-      throw new QueueClosedException("The queue is closed and empty, so no item will come."
-          + " To stop at its end, read it with for (T item : queue).");
+      throwCauseIfAny();
+      throw new QueueClosedException(
+          "The queue is closed and empty, so no item will come."
+              + " To stop at its end, read it with for (T item : queue).",
+          null);
     }
     return item;
   }
@@ -148,9 +158,28 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
   /** Refuses further items, also of those who are waiting to put one. What is queued can be taken. */
   @Override
   public void close() {
+    closeWith(null);
+  }
+
+  /**
+   * As {@link #close()}, for a feed that has broken. Once the queue is empty, {@link #take} and its
+   * iterators throw {@code cause}, undeclared. What {@link #put} and {@link #offer} throw has it as its
+   * cause.
+   *
+   * <p>Only the first close counts. So call this before a try-with-resources closes the queue, not in
+   * that statement's {@code catch}.
+   */
+  public void close(Throwable cause) {
+    closeWith(requireNonNull(cause, "cause"));
+  }
+
+  private void closeWith(@Nullable Throwable failure) {
     Headroom.ensure();
     synchronized (items) {
-      closed = true;
+      if (!closed) {
+        cause = failure;
+        closed = true;
+      }
     }
     takers.wakeAll();
     putters.wakeAll();
@@ -220,8 +249,10 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
   private boolean add(T item) {
     synchronized (items) {
       if (closed) {
-        throw new QueueClosedException("The queue is closed, and takes no more items. Close it"
-            + " after its last producer has ended, or catch QueueClosedException in the producer.");
+        throw new QueueClosedException(
+            "The queue is closed, and takes no more items. Close it"
+                + " after its last producer has ended, or catch QueueClosedException in the producer.",
+            cause);
       }
       if (items.size() >= capacity) {
         return false;
@@ -245,6 +276,13 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
     }
     putters.wake();
     return item;
+  }
+
+  /** For a reader that has found the queue closed and empty. */
+  void throwCauseIfAny() {
+    if (cause != null) {
+      throw Unchecked.rethrow(cause);
+    }
   }
 
   /** Undoes a removal, even if the queue has since filled up or closed. */

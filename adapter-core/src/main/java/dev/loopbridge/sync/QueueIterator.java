@@ -24,6 +24,15 @@ final class QueueIterator<T> implements AsyncIterator<T>, Rewindable<T> {
 
   @Override
   public boolean hasNext() {
+    boolean found = awaitItem();
+    if (!found && !closed) {
+      queue.throwCauseIfAny();
+    }
+    return found;
+  }
+
+  @Override
+  public boolean awaitItem() {
     if (held.get() != null) {
       return true;
     }
@@ -65,11 +74,6 @@ final class QueueIterator<T> implements AsyncIterator<T>, Rewindable<T> {
       item = held.getAndSet(null);
     }
     return item;
-  }
-
-  @Override
-  public boolean awaitItem() {
-    return hasNext();
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.loopbridge.behaviour;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.sleep;
-import static dev.loopbridge.contract.Steps.eventually;
 import static dev.loopbridge.contract.Steps.hang;
 import static dev.loopbridge.contract.Steps.turns;
 import static java.time.Duration.ofSeconds;
@@ -20,7 +19,6 @@ import dev.loopbridge.Task;
 import dev.loopbridge.TimeSource;
 import dev.loopbridge.contract.Fixture;
 import dev.loopbridge.contract.Steps;
-import java.lang.ref.Reference;
 
 /** Tells a test in whole seconds of virtual time. */
 abstract class CoreFixture extends Fixture {
@@ -103,15 +101,5 @@ abstract class CoreFixture extends Fixture {
   static void cancelAndAwait(Future<?> future) {
     assertTrue(future.cancel());
     assertThrows(CancelledError.class, future::await);
-  }
-
-  /** Blocks until the garbage collector has taken the referent. */
-  static void assertCollected(Reference<?> reference) {
-    eventually(
-        () -> {
-          System.gc();
-          return reference.refersTo(null);
-        },
-        () -> reference.get() + " is still reachable.");
   }
 }

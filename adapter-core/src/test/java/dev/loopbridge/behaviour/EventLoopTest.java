@@ -6,6 +6,7 @@ import static dev.loopbridge.Async.gather;
 import static dev.loopbridge.Async.shield;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.withTimeout;
+import static dev.loopbridge.contract.Steps.assertCollected;
 import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.eventually;
 import static dev.loopbridge.contract.Steps.raiseLater;

@@ -12,6 +12,7 @@ import static dev.loopbridge.Async.waitFor;
 import static dev.loopbridge.Async.waitUntil;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.ReturnWhen.ALL_COMPLETED;
+import static dev.loopbridge.contract.Steps.assertCollected;
 import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.failureOf;
 import static dev.loopbridge.contract.Steps.hang;
@@ -257,7 +258,7 @@ class FutureTest extends CoreFixture {
       await(task);
       turns();
 
-      captured.forEach(CoreFixture::assertCollected);
+      captured.forEach(Steps::assertCollected);
       assertTrue(task.isDone());
     });
   }

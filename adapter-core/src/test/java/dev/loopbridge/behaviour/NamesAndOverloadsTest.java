@@ -3,6 +3,7 @@ package dev.loopbridge.behaviour;
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.shield;
 import static dev.loopbridge.Async.toThread;
@@ -15,6 +16,10 @@ import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.loopbridge.Async;
+import dev.loopbridge.Combiner3;
+import dev.loopbridge.Combiner4;
+import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
 import dev.loopbridge.sync.AsyncBarrier;
@@ -109,6 +114,20 @@ class NamesAndOverloadsTest extends CoreFixture {
               "AsyncQueue[size 1 of 1, 0 waiting to take, 1 waiting to put]",
               "AsyncQueue[size 0, closed, 0 waiting to take, 0 waiting to put]",
               "AsyncSemaphore[2 free, 0 waiting]");
+    });
+  }
+
+  @Test
+  void zipOfThreeOrFourTakesACombinerOfWiderArgumentsAndANarrowerResult() throws Exception {
+    Combiner3<Object, Object, Object, String> three = (a, b, c) -> "" + a + b + c;
+    Combiner4<Object, Object, Object, Object, String> four = (a, b, c, d) -> "" + a + b + c + d;
+    Coroutine<Integer> one = () -> 1;
+
+    run(() -> {
+      CharSequence ofThree =
+          Async.<Integer, Integer, Integer, CharSequence>zip(one, one, one, three);
+      assertEquals("111", ofThree);
+      assertEquals("1111", zip(one, one, one, one, four));
     });
   }
 }

@@ -4,6 +4,8 @@ import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.gather;
 import static dev.loopbridge.Async.run;
+import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.onAnotherThread;
 import static dev.loopbridge.contract.Steps.turns;
 import static java.time.Duration.ofHours;
@@ -12,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -170,5 +173,69 @@ class QueueClosingTest extends CoreFixture {
         .hasMessage("comparator");
     assertThat(assertThrows(NullPointerException.class, () -> new AsyncQueue<>().poll(null)))
         .hasMessage("limit");
+  }
+
+  @Test
+  void aReaderGetsWhatIsQueuedAndThenTheCauseOfABrokenFeed() throws Exception {
+    AsyncQueue<Integer> queue = new AsyncQueue<>();
+
+    virtually(() -> {
+      createTask(() -> {
+        queue.put(1);
+        sleep(ofSeconds(1));
+        queue.put(2);
+        queue.close(failure);
+      });
+      assertThrowsSame(failure, () -> queue.forEach(item -> trace.add("read " + item)));
+      assertThrowsSame(failure, queue::take);
+      assertThrowsSame(failure, () -> queue.poll(ofSeconds(1)));
+      assertNull(queue.poll());
+    });
+
+    trace.assertIs("read 1", "read 2");
+  }
+
+  @Test
+  void aCauseEndsABatchAndIsThrownByTheNextRead() throws Exception {
+    AsyncQueue<Integer> queue = new AsyncQueue<>();
+    queue.offer(1);
+    queue.close(failure);
+
+    virtually(() -> {
+      AsyncIterator<Integer> items = queue.iterator();
+      assertEquals(List.of(1), items.nextBatch(10, ofSeconds(1)));
+      assertThrowsSame(failure, () -> items.nextBatch(10, ofSeconds(1)));
+    });
+  }
+
+  @Test
+  void aProducerIsToldTheCause() throws Exception {
+    AsyncQueue<Integer> queue = new AsyncQueue<>(1);
+
+    virtually(() -> {
+      queue.put(1);
+      EventLoop.current().callLater(ofSeconds(1), () -> queue.close(failure));
+      assertSame(
+          failure, assertThrows(QueueClosedException.class, () -> queue.put(2)).getCause());
+      assertSame(
+          failure,
+          assertThrows(QueueClosedException.class, () -> queue.offer(2)).getCause());
+    });
+  }
+
+  @Test
+  void onlyTheFirstCloseCounts() throws Exception {
+    AsyncQueue<Integer> broken = new AsyncQueue<>();
+    broken.close(failure);
+    broken.close(otherFailure);
+    broken.close();
+    AsyncQueue<Integer> finished = new AsyncQueue<>();
+    finished.close();
+    finished.close(failure);
+
+    virtually(() -> {
+      assertThrowsSame(failure, broken::take);
+      assertFalse(finished.iterator().hasNext());
+    });
   }
 }

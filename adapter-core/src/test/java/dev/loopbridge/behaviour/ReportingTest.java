@@ -12,6 +12,7 @@ import static dev.loopbridge.Async.toThread;
 import static dev.loopbridge.Async.waitFor;
 import static dev.loopbridge.Async.waitUntil;
 import static dev.loopbridge.ReturnWhen.ALL_COMPLETED;
+import static dev.loopbridge.contract.Steps.assertCollected;
 import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.failureOf;
 import static dev.loopbridge.contract.Steps.hang;
@@ -121,14 +122,14 @@ class ReportingTest extends CoreFixture {
   @Test
   void lookingAtAFutureDoesNotRetrieve() throws Exception {
     virtually(() -> {
-      Task<Integer> task = keep(createTask(() -> raise(failure)));
+      Task<Integer> task = createTask(() -> raise(failure));
       task.addDoneCallback(done -> trace.add("done"));
       waitUntil(ALL_COMPLETED, List.of(task), null);
       assertSame(task, asCompleted(List.of(task)).next());
 
       assertTrue(task.isDone() && !task.isCancelled());
-      assertThat(task.toString()).contains(failure.toString());
       reported.assertIs();
+      assertThat(task.toString()).contains(failure.toString());
     });
 
     reported.assertIs(failure);
@@ -205,9 +206,9 @@ class ReportingTest extends CoreFixture {
   void oneFailureThatPassedThroughSeveralTasksIsReportedOnce() throws Exception {
     virtually(() -> {
       Task<Integer> origin = createTask(failureAfter(1, failure));
-      List<Task<Integer>> relays =
-          List.of(keep(started(origin::await)), keep(started(origin::await)));
+      List<Task<Integer>> relays = List.of(started(origin::await), started(origin::await));
       waitUntil(ALL_COMPLETED, relays, null);
+      afterTest(() -> assertThat(relays).allMatch(Task::isDone)); // Held, as run is no scope.
     });
 
     assertReportedOnce(failure);
@@ -219,7 +220,8 @@ class ReportingTest extends CoreFixture {
         failure,
         () -> virtually(() -> {
           Task<Integer> origin = createTask(failureAfter(1, failure));
-          keep(started(origin::await));
+          Task<Integer> relay = started(origin::await);
+          afterTest(() -> assertTrue(relay.isDone())); // Held, as run is no scope.
           await(origin);
         }));
 

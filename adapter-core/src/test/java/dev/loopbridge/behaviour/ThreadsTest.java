@@ -18,6 +18,7 @@ import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Gate;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,7 +36,7 @@ class ThreadsTest extends CoreFixture {
   void allThreadsAreDaemonsAndOnlyThoseOfToThreadAreNeverVirtual() throws Exception {
     List<Thread> threads = run(() -> inTaskToThreadAndCallback(Thread::currentThread));
 
-    boolean virtual = Runtime.version().feature() >= 21;
+    boolean virtual = ThreadKind.chosen() == ThreadKind.VIRTUAL;
     assertThat(threads).allMatch(Thread::isDaemon);
     assertThat(threads)
         .extracting(thread -> thread.getClass() != Thread.class)

@@ -74,6 +74,13 @@ public abstract class ContractSuite {
   }
 
   @Nested
+  final class ManyReaders extends ManyReadersContract {
+    ManyReaders() {
+      super(described);
+    }
+  }
+
+  @Nested
   final class Checkpoints extends CheckpointContract {
     Checkpoints() {
       super(described);

@@ -7,7 +7,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopbridge.Async;
 import dev.loopbridge.EventLoop;
-import dev.loopbridge.Future;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.WorkView;
@@ -45,7 +44,7 @@ public abstract class Fixture {
   protected Journal<Throwable> debugged;
 
   private Journal<Throwable> expected;
-  private Journal<Future<?>> kept;
+
   private List<AutoCloseable> toUndo;
   /** What earlier tests left stuck. That has failed them, and should not fail the rest. */
   private Set<FutureState<?>> inherited;
@@ -59,7 +58,7 @@ public abstract class Fixture {
     logged = new Journal<>();
     debugged = new Journal<>();
     expected = new Journal<>();
-    kept = new Journal<>();
+
     toUndo = new ArrayList<>();
     inherited = liveWork();
 
@@ -100,15 +99,6 @@ public abstract class Fixture {
 
   protected final void afterTest(Runnable action) {
     toUndo.add(action::run);
-  }
-
-  /**
-   * Holds {@code future} for the rest of the test. One that is collected with its failure unread
-   * fails its owner or is reported there and then, so a test must keep it to say when that happens.
-   */
-  protected final <F extends Future<?>> F keep(F future) {
-    kept.add(future);
-    return future;
   }
 
   /** Blocks until {@code error} is reported. A second report of it fails the test. */

@@ -134,7 +134,7 @@ abstract class NeighbourContract extends TimedFixture {
   @Test
   void anUndeployedApplicationLeavesNoClassLoaderAndNoThread() throws Exception {
     List<String> options = List.of("-XX:TieredStopAtLevel=1");
-    assertThat(Fork.run(options, Undeployment.class, bridge.getClass().getName()))
+    assertThat(Fork.run(options, Undeployment.class, bridge.getClass().getName(), ""))
         .contains("undeployed");
   }
 

@@ -119,7 +119,7 @@ abstract class OwnershipContract extends BridgeFixture {
   @OnEach
   void aFailureBeforeTheReturnIsJudgedAtTheReturn(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> {
-      keep(createTask(() -> raise(failure)));
+      createTask(() -> raise(failure));
       createTask(() -> hangThenTrace("sibling cleaned up"));
       traceLater("body undisturbed");
     });
@@ -222,7 +222,7 @@ abstract class OwnershipContract extends BridgeFixture {
   void catchingOneOfTwoFailuresLeavesTheOtherToFailTheSubscription(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> {
       Task<Integer> awaited = createTask(() -> raise(failure));
-      keep(createTask(() -> raise(otherFailure)));
+      createTask(() -> raise(otherFailure));
       assertThrowsSame(failure, awaited::await);
     });
 
@@ -232,8 +232,8 @@ abstract class OwnershipContract extends BridgeFixture {
   @OnEach
   void ofTwoUnretrievedFailuresTheFirstIsSignalledAndTheOtherReported(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> {
-      keep(createTask(() -> raise(failure)));
-      keep(createTask(() -> raise(otherFailure)));
+      createTask(() -> raise(failure));
+      createTask(() -> raise(otherFailure));
       turns();
     });
 
@@ -274,7 +274,7 @@ abstract class OwnershipContract extends BridgeFixture {
   @OnEach
   void aFailureBesideTheBodysOwnIsReportedOnce(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> {
-      keep(createTask(() -> raise(otherFailure)));
+      createTask(() -> raise(otherFailure));
       raiseLater(failure);
     });
 
@@ -300,7 +300,7 @@ abstract class OwnershipContract extends BridgeFixture {
   @OnEach
   void anUnretrievedFailureIsReportedOnceTheSubscriberHasLeft(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> {
-      keep(createTask(() -> raise(failure)));
+      createTask(() -> raise(failure));
       traceLater("failed");
       hang();
     });

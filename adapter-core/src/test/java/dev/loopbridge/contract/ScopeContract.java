@@ -184,7 +184,7 @@ abstract class ScopeContract extends TimedFixture {
   }
 
   private Integer startAndHang(Coroutine<Integer> task) throws Exception {
-    keep(createTask(task));
+    createTask(task);
     return hang();
   }
 }

@@ -11,6 +11,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
 import dev.loopbridge.Outcome;
+import java.lang.ref.Reference;
 import java.time.Duration;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.locks.LockSupport;
@@ -36,6 +37,16 @@ public final class Steps {
     for (int i = 0; i < 20; i++) {
       sleep(Duration.ZERO);
     }
+  }
+
+  /** Blocks until the garbage collector has taken the referent. */
+  public static void assertCollected(Reference<?> reference) {
+    eventually(
+        () -> {
+          System.gc();
+          return reference.refersTo(null);
+        },
+        () -> reference.get() + " is still reachable.");
   }
 
   /** A body that fails at once. */

@@ -5,6 +5,7 @@ import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.hang;
 import static dev.loopbridge.contract.Steps.raise;
 import static dev.loopbridge.contract.Steps.turns;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -75,20 +76,57 @@ abstract class UsingContract extends TimedFixture {
   }
 
   @OnEach
-  void aResourceThatArrivesAfterTheSubscriptionHasEndedIsReleased(UsingForm using) {
-    Source acquire = Source.manual();
-    Source release = Source.of(0).inSubscribe(() -> trace.add("released"));
-    disposeAt(1, () -> {
-      assertThrows(
-          CancelledError.class, () -> using.call().run(acquire, lease -> RESULT, lease -> release));
-      trace.add("cancelled");
+  void aCancelEndsTheWaitAtOnceAndAResourceThatComesLateIsReleased(
+      UsingForm using, Canceller canceller) {
+    Source acquire = answerAfter(5);
+    Source release = Source.of(0).inSubscribe(() -> note("released"));
+
+    play(() -> {
+      canceller.run(
+          () -> using.call().run(acquire, lease -> work("use", 1), lease -> release), failure);
+      note("went on");
     });
-    assertFinalTrace("cancelled");
 
-    acquire.emitAndComplete();
-
-    assertFinalTrace("cancelled", "released");
+    assertFinalTrace("went on at 1", "onComplete", "released at 5");
+    assertEquals(0, acquire.cancels());
     ledger.discarded.assertIs();
+  }
+
+  @OnEach
+  void aResourceThatComesAfterTheSubscriptionHasEndedIsReleased(UsingForm using) {
+    Source acquire = answerAfter(5);
+    Source release = Source.of(0).inSubscribe(() -> note("released"));
+
+    disposeAt(1, () -> using.call().run(acquire, lease -> work("use", 1), lease -> release));
+
+    assertFinalTrace("released at 5");
+    assertEquals(0, acquire.cancels());
+  }
+
+  @OnEach
+  void anAcquireThatFailsAfterTheCancelIsReported(UsingForm using) {
+    Source acquire = Source.manual();
+    disposeAt(1, () -> {
+      EventLoop.current().callLater(ofSeconds(5), () -> acquire.fail(failure));
+      using.call().run(acquire, lease -> RESULT, this::release);
+    });
+
+    assertReportedOnce(failure);
+  }
+
+  @OnEach
+  void aStalledAcquireIsCancelledAfterTenSecondsOnlyIfThatLosesNothing(UsingForm using) {
+    Source acquire = silent("acquire");
+    disposeAt(1, () -> {
+      EventLoop.current().callLater(ofHours(1), () -> note("the end"));
+      using.call().run(acquire, lease -> RESULT, this::release);
+    });
+
+    if (bridge.hasDiscardHook()) {
+      assertFinalTrace("acquire cancelled at 11", "the end at 3600");
+    } else {
+      assertFinalTrace("the end at 3600");
+    }
   }
 
   @OnEach

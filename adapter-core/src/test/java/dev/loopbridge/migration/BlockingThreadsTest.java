@@ -6,21 +6,30 @@ import static dev.loopbridge.Async.mapConcurrent;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.toThread;
-import static dev.loopbridge.contract.Steps.eventually;
+import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.contract.Steps.turns;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
+import dev.loopbridge.behaviour.LibraryLog;
 import dev.loopbridge.contract.Fixture;
 import dev.loopbridge.contract.Gate;
+import dev.loopbridge.contract.Steps;
+import dev.loopbridge.internal.scheduler.BlockingThreads;
+import dev.loopbridge.internal.scheduler.ThreadKind;
+import dev.loopbridge.sync.AsyncEvent;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -29,16 +38,20 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Level;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** The threads of {@code toThread}, and how many there are. */
 class BlockingThreadsTest extends Fixture {
   private static final int LIMIT = 256;
 
   @Test
-  void eachCallHasANewThread() throws Exception {
+  void eachCallHasANewThreadUnlessThreadsArePooled() throws Exception {
+    assumeFalse(ThreadKind.chosen() == ThreadKind.POOLED);
     run(() -> assertNotSame(toThread(Thread::currentThread), toThread(Thread::currentThread)));
   }
 
@@ -81,7 +94,7 @@ class BlockingThreadsTest extends Fixture {
       createTask(() -> toThread(() -> blockThenTrace(first, "first ended")));
       Task<Integer> next = createTask(() -> toThread(() -> log("next started")));
       turns();
-      assertEquals(LIMIT, blockingThreads());
+      assertEquals(1, jamInTenSeconds().waiting());
       first.open();
       await(next);
     });
@@ -106,17 +119,69 @@ class BlockingThreadsTest extends Fixture {
   }
 
   @Test
-  void aCancelledCallFreesItsPlaceThoughItsThreadRunsOn() throws Exception {
+  void aCancelledCallKeepsItsPlaceUntilItsWorkReturns() throws Exception {
     CompletableFuture<Integer> deaf = new CompletableFuture<>();
     whileAllPlacesButOneAreTaken(() -> {
-      Task<Integer> stuck = createTask(() -> toThread(() -> deaf.join()));
+      assertThrows(
+          TimeoutException.class,
+          () -> withTimeout(
+              Duration.ZERO,
+              () -> toThread(() -> {
+                deaf.join();
+                return log("cancelled call returned");
+              })));
+      Task<Integer> next = createTask(() -> toThread(() -> log("next started")));
       turns();
-      stuck.cancel();
-      toThread(() -> log("next started"));
+      assertEquals(1, jamInTenSeconds().waiting());
       deaf.complete(RESULT);
+      await(next);
     });
 
-    trace.assertIs("next started");
+    trace.assertIs("cancelled call returned", "next started");
+  }
+
+  @Test
+  void aTaskThatACallHasStartedNeedsAPlaceOnceThatCallHasReturned() throws Exception {
+    AsyncEvent callHasReturned = new AsyncEvent();
+    Gate last = new Gate();
+    whileAllPlacesButOneAreTaken(() -> {
+      EventLoop loop = EventLoop.current();
+      Task<Integer> orphan = toThread(() -> loop.createTask(() -> {
+        callHasReturned.await();
+        return toThread(() -> log("orphan's call"));
+      }));
+      createTask(() -> toThread(() -> blockThenTrace(last, "last place freed")));
+      turns();
+      callHasReturned.set();
+      turns();
+      assertEquals(1, jamInTenSeconds().waiting());
+      last.open();
+      await(orphan);
+    });
+
+    trace.assertIs("last place freed", "orphan's call");
+  }
+
+  @Test
+  @EnabledIfSystemProperty(
+      named = "stress.slow",
+      matches = "true",
+      disabledReason = "It takes ten seconds")
+  void aCallThatHasWaitedTenSecondsIsLoggedWithStacksOfTheHolders() throws Exception {
+    LibraryLog warnings = closeAfterTest(LibraryLog.at(Level.WARNING));
+    Gate last = new Gate();
+    whileAllPlacesButOneAreTaken(() -> {
+      createTask(() -> toThread(() -> blockThenTrace(last, "freed")));
+      Task<Integer> waiting = createTask(() -> toThread(() -> RESULT));
+      turns();
+      assertNull(BlockingThreads.jamAt(System.nanoTime()));
+      trace.add(toThread(Steps::startThread, () -> warnings.blockUntilMessageWith("256 places")));
+      last.open();
+      await(waiting);
+    });
+
+    assertThat(trace.entries().get(0))
+        .contains("waited ten seconds", "CountDownLatch.await(", "BlockingThreadsTest");
   }
 
   @Test
@@ -180,7 +245,7 @@ class BlockingThreadsTest extends Fixture {
   }
 
   private void whileAllPlacesButOneAreTaken(Coroutine.OfVoid body) throws Exception {
-    eventually(() -> blockingThreads() == 0, () -> "Earlier calls still have threads");
+
     CountDownLatch done = new CountDownLatch(1);
     run(() -> runTaskGroup(group -> {
       for (int i = 1; i < LIMIT; i++) {
@@ -192,10 +257,8 @@ class BlockingThreadsTest extends Fixture {
     }));
   }
 
-  private static long blockingThreads() {
-    return Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().equals("loopbridge-blocking"))
-        .count();
+  private static BlockingThreads.Jam jamInTenSeconds() {
+    return BlockingThreads.jamAt(System.nanoTime() + TimeUnit.SECONDS.toNanos(10));
   }
 
   private Integer blockThenTrace(Gate gate, String event) {

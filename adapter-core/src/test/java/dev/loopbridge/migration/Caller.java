@@ -11,6 +11,10 @@ final class Caller {
     returned = true;
   }
 
+  boolean hasReturned() {
+    return returned;
+  }
+
   /** Computes, without ever blocking, until the call has either returned or begun to wait. */
   String observe() {
     while (!returned && (thread == null || thread.getState() != Thread.State.WAITING)) {

@@ -2,9 +2,13 @@ package dev.loopbridge.migration;
 
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.gather;
 import static dev.loopbridge.Async.run;
+import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.contract.Steps.eventually;
 import static dev.loopbridge.contract.Steps.hang;
 import static dev.loopbridge.contract.Steps.raise;
+import static dev.loopbridge.contract.Steps.startThread;
 import static dev.loopbridge.contract.Steps.turns;
 import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.assertTimeout;
@@ -14,6 +18,7 @@ import dev.loopbridge.AsyncConsumer;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
+import dev.loopbridge.Future;
 import dev.loopbridge.Producer;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Bridge;
@@ -29,10 +34,16 @@ import dev.loopbridge.contract.Probe;
 import dev.loopbridge.contract.Source;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.contract.Trait;
+import dev.loopbridge.sync.AsyncLock;
+import dev.loopbridge.sync.Permit;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.reactivestreams.Publisher;
 
@@ -51,7 +62,7 @@ abstract class InStepContract extends BridgeFixture {
   @OnEach
   void subscribeReturnsOnceTheBodyAndItsReadyTasksHaveSuspended(BuilderForm builder) {
     Probe probe = subscribeTo(builder, () -> {
-      createTask(() -> traceLater("task"));
+      createTask(() -> traceAfterEightYields("task"));
       trace.add("body");
       hang();
     });
@@ -62,7 +73,7 @@ abstract class InStepContract extends BridgeFixture {
 
   @OnEach
   void subscribeReturnsAfterTheLastSignalOfABodyThatNeverWaits(BuilderForm builder) {
-    subscribe(builder.of(() -> traceLater("body")));
+    subscribe(builder.of(() -> traceAfterEightYields("body")));
     subscribe(builder.of(() -> raise(failure)));
 
     trace.assertIs("body", "onComplete", "onError");
@@ -178,12 +189,96 @@ abstract class InStepContract extends BridgeFixture {
     try {
       assertTimeout(Steps.PATIENCE, () -> {
         for (int i = 0; i < ROUNDS; i++) {
-          assertTrue(subscribe(builder.of(loop, () -> traceLater("body"))).hasEnded());
+          assertTrue(
+              subscribe(builder.of(loop, () -> traceAfterEightYields("body"))).hasEnded());
         }
       });
     } finally {
       restless.cancel();
     }
+  }
+
+  @OnEach
+  void subscribeDoesNotWaitForANeighbourThatComputesInSlices(LoopBuilder builder) {
+    assertNeverWaitsLong(caller -> {
+      EventLoop loop = EventLoop.create();
+      AtomicBoolean bodyHasRun = new AtomicBoolean();
+      loop.createTask(() -> {
+        while (!bodyHasRun.get()) {
+          sleep(Duration.ZERO);
+        }
+        traceAfterEightYields("slices");
+        caller.outlast();
+      });
+      caller.call(() -> subscribe(builder.of(loop, () -> bodyHasRun.getAndSet(true) ? 0 : RESULT)));
+    });
+  }
+
+  @OnEach
+  void subscribeLeavesABodyAtItsNinthYield(BuilderForm builder) {
+    assertNeverWaitsLong(
+        caller -> caller.call(() -> subscribeTo(builder, () -> outlastInSlices(caller))));
+  }
+
+  @OnEach(without = Trait.MANY)
+  void aSignalLeavesTheTaskThatItWakesAtItsNinthYield(AwaitForm form) {
+    assertNeverWaitsLong(caller -> {
+      Source source = Source.manual();
+      launch(() -> {
+        form.await(source);
+        outlastInSlices(caller);
+      });
+      eventually(() -> source.requested() > 0, () -> "The body did not subscribe.");
+      caller.call(source::emitAndComplete);
+    });
+  }
+
+  @Test
+  void subscribeDoesNotWaitLongForAnEndlessChainThatItsBodyJoins() {
+    assertNeverWaitsLong(caller -> {
+      AsyncLock lock = new AsyncLock();
+      Coroutine<Integer> relay = () -> {
+        while (!caller.hasReturned()) {
+          try (Permit permit = lock.acquire()) {
+            await(EventLoop.current().createTask(() -> RESULT));
+          }
+        }
+        return RESULT;
+      };
+      caller.call(() -> launch(() -> await(gather(relay, relay))));
+    });
+  }
+
+  @OnEach
+  void subscribeFollowsABodyThroughAllOfTheLibrarysOwnYields(LoopBuilder builder) {
+
+    Probe probe = subscribe(builder.of(EventLoop.create(), () -> {
+      for (int i = 0; i < 50_000; i++) { // Some 200 yields.
+        await(CompletableFuture.completedFuture(i));
+      }
+      return RESULT;
+    }));
+
+    assertTrue(probe.hasEnded());
+  }
+
+  @Test
+  void aSignalThatComesBeforeItsTaskHasSuspendedWaitsOnlyInRxJava() {
+    FutureForm form = bridge.all(FutureForm.class).get(0);
+    Source source = Source.manual();
+    Caller caller = new Caller();
+
+    launch(() -> {
+      Future<?> answer = form.start(source);
+      startThread(() -> caller.call(source::emitAndComplete));
+      trace.add(caller.observe());
+      await(answer);
+      sleep(Duration.ZERO);
+      trace.add(caller.observe());
+    });
+
+    String expected = idioms.signalsInStep() ? "waited" : "went on";
+    assertFinalTrace(expected, expected);
   }
 
   @Test
@@ -264,6 +359,29 @@ abstract class InStepContract extends BridgeFixture {
     caller.call(probe::cancel);
 
     assertFinalTrace("suspended", "went on");
+  }
+
+  private Integer traceAfterEightYields(String event) {
+    for (int i = 0; i < 8; i++) {
+      sleep(Duration.ZERO);
+    }
+    trace.add(event);
+    return RESULT;
+  }
+
+  private void outlastInSlices(Caller caller) {
+    traceAfterEightYields("slices");
+    sleep(Duration.ZERO);
+    caller.outlast();
+  }
+
+  /** Runs a story so often that a wait of a second in each would exhaust the patience. */
+  private static void assertNeverWaitsLong(Consumer<Caller> story) {
+    assertTimeout(Steps.PATIENCE, () -> {
+      for (int i = 0; i < ROUNDS; i++) {
+        story.accept(new Caller());
+      }
+    });
   }
 
   private void launchUntilSuspended(Coroutine.OfVoid body) {

@@ -56,6 +56,13 @@ public abstract class MigrationSuite {
   }
 
   @Nested
+  final class StuckSource extends StuckSourceContract {
+    StuckSource() {
+      super(described, library);
+    }
+  }
+
+  @Nested
   final class ThrowingSubscriber extends ThrowingSubscriberContract {
     ThrowingSubscriber() {
       super(described, library);

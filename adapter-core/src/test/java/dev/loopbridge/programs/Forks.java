@@ -62,7 +62,7 @@ final class Forks {
 
   static void await(Frame frame, Future<?> future) throws Exception {
     try {
-      frame.await(frame.run().keep(future));
+      frame.await(future);
     } finally {
       frame.notePassedOn();
     }
@@ -75,7 +75,7 @@ final class Forks {
   }
 
   static Future<Void> start(Frame own, Node node) {
-    return own.run().keep(Async.createTask(body(own, node)));
+    return Async.createTask(body(own, node));
   }
 
   private static void createTaskAndAwait(Frame frame, Node node) throws Exception {
@@ -100,7 +100,7 @@ final class Forks {
   private static void createDaemonTask(Frame frame, Node node) throws Exception {
     Frame own = frame.inNewTask().in(Sort.OWNER);
     own.canceller().allow();
-    frame.run().keep(Async.createDaemonTask(() -> {
+    Async.createDaemonTask(() -> {
       try {
         own.run(node.child(0));
       } catch (Exception failure) {
@@ -109,7 +109,7 @@ final class Forks {
         }
         throw failure;
       }
-    }));
+    });
     frame.run(node.child(1));
   }
 
@@ -119,7 +119,7 @@ final class Forks {
     Frame own = frame.inNewTask().unowned().behind(() -> !run.isClosing()).in(Sort.OWNER);
     run.allowOnClose(own.canceller());
     try {
-      run.keep(Async.shield(body(own, node.child(0)))).await();
+      Async.shield(body(own, node.child(0))).await();
     } catch (CancelledError cancel) {
       if (!run.isClosing()) {
         throw cancel;

@@ -21,7 +21,8 @@ final class Resources {
         .using()
         .call()
         .run(
-            Sources.single(frame, node, () -> resource(frame, node)),
+            // No cancel reaches it.
+            Sources.single(frame.behind(() -> true), node, () -> resource(frame, node)),
             resource -> frame.produce(node.child(0)),
             release(frame, node)));
   }

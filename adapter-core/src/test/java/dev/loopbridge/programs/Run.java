@@ -7,7 +7,7 @@ import dev.loopbridge.TimeSource;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.scheduler.Place;
-import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.PublicTypes;
 import dev.loopbridge.programs.Program.Fate;
@@ -38,8 +38,7 @@ final class Run implements Subscriber<Integer> {
   private final Clock clock = PublicTypes.get().loopOf(loop).clock;
   private final Frame root = Frame.outermost(this).inNewScope();
   private final Map<Object, Entered> running = new ConcurrentHashMap<>();
-  // A future that is collected fails its owner, which would make a run depend on the collector.
-  private final Set<Object> kept = ConcurrentHashMap.newKeySet();
+
   private final Set<Canceller> unowned = ConcurrentHashMap.newKeySet();
   private final Set<String> reached;
   private final AtomicBoolean disposed = new AtomicBoolean();
@@ -60,7 +59,7 @@ final class Run implements Subscriber<Integer> {
     loop.execute(() -> {
       // The clock gets this far only when no loop has anything left to do. The program's own loop
       // cannot hold the timer, as it may be closed.
-      new Loop(clock, Threads.FACTORY, null)
+      new Loop(clock, ThreadKind.chosen(), null)
           .schedule(clock.after(LONG_AFTER), Place.ANYWHERE, quiet::countDown);
       start();
     });
@@ -130,11 +129,6 @@ final class Run implements Subscriber<Integer> {
 
   void discard(Object item) {
     books.close(item, "discarded");
-  }
-
-  <F> F keep(F future) {
-    kept.add(future);
-    return future;
   }
 
   Object enter(Frame frame, Node node) {

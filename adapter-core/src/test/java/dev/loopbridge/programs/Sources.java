@@ -9,6 +9,7 @@ import dev.loopbridge.programs.Canceller.Sort;
 import dev.loopbridge.programs.TimedSource.Manner;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 import org.reactivestreams.Publisher;
@@ -60,7 +61,11 @@ final class Sources {
         stage.completeExceptionally(failure);
       }
     });
-    frame.receive(frame.step(node, () -> Async.await(stage.minimalCompletionStage())));
+    CompletionStage<Integer> minimal = stage.minimalCompletionStage();
+    frame.receive(
+        node.choice(4) == 1
+            ? frame.await(frame.step(node, () -> Async.toFuture(minimal)))
+            : frame.step(node, () -> Async.await(minimal)));
   }
 
   private static Integer outcome(Frame frame, Node node) throws Exception {
@@ -74,7 +79,7 @@ final class Sources {
   static void toFuture(Frame frame, Node node, Publisher<Integer> source, Node meanwhile)
       throws Exception {
     Run run = frame.run();
-    Future<?> future = run.keep(frame.step(node, () -> run.calls.toFuture().start(source)));
+    Future<?> future = frame.step(node, () -> run.calls.toFuture().start(source));
     frame.run(meanwhile);
     if (node.choice(3) > 0) {
       frame.receive(frame.await(future));
@@ -97,7 +102,7 @@ final class Sources {
   /** Reads to the end or leaves after one item, and may first lose a read to a timeout or race. */
   static void read(Frame frame, Node node, AsyncIterator<Integer> items, Node each)
       throws Exception {
-    frame.run().keep(items); // It holds the task that feeds it.
+
     if (node.choice(3) == 0) {
       Blocks.inTime(frame, node, (inner, same) -> inner.step(node, items::hasNext));
     }

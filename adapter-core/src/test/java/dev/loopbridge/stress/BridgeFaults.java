@@ -84,7 +84,7 @@ abstract class BridgeFaults extends BridgeFixture {
   void aBodyWhoseThreadCannotStartSignalsThat(LoopBuilder form) {
     threads.exhaust();
 
-    assertSame(threads.refusal, subscribe(form.of(loop, () -> RESULT)).failure());
+    threads.assertIsTheFailureOfATask(subscribe(form.of(loop, () -> RESULT)).failure());
   }
 
   @OnEach

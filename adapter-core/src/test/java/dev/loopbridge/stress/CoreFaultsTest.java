@@ -50,9 +50,9 @@ class CoreFaultsTest extends Fixture {
         sleep(Duration.ZERO);
 
         threads.exhaust();
-        assertThrowsSame(threads.refusal, createTask(() -> trace.add("never"))::await);
-        assertThrowsSame(
-            threads.refusal, () -> toThread(work -> threads.newThread(work).start(), () -> RESULT));
+        threads.assertIsTheFailureOfATask(
+            assertThrows(Exception.class, createTask(() -> trace.add("never"))::await));
+        assertThrowsSame(threads.refusal, () -> toThread(threads, () -> RESULT));
         assertEquals(RESULT, fellow.await());
 
         threads.restore();

@@ -169,7 +169,8 @@ class CoreScaleCheck extends Fixture {
   @Test
   @EnabledForJreRange(minVersion = 21, disabledReason = "Platform threads need no carrier")
   void aComputingBodySharesItsCarrierOrIsLogged() throws Exception {
-    List<String> oneCarrier = List.of("-Djdk.virtualThreadScheduler.parallelism=1");
+    List<String> oneCarrier =
+        List.of("-Djdk.virtualThreadScheduler.parallelism=1", "-Dloopbridge.threads=virtual");
     assertThat(Fork.run(oneCarrier, Carriers.class)).contains("shared");
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loopbridge.contract.Bridge;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -35,6 +36,15 @@ public abstract class FaultSuite {
         Integer.toString(steps));
 
     assertThat(output).contains(steps + " steps of " + work);
+  }
+
+  @Test
+  void unmigratedSynchronizedCodeFreezesNoBodyOrIsWarnedOf() throws Exception {
+    List<String> oneCarrier =
+        List.of("-Djdk.virtualThreadScheduler.parallelism=1", "-XX:TieredStopAtLevel=1");
+
+    assertThat(Fork.run(oneCarrier, Pinning.class, described.getClass().getName()))
+        .contains("passed");
   }
 
   @Nested

@@ -1,18 +1,20 @@
 package dev.loopbridge.stress;
 
 import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.TimeSource;
 import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.scheduler.Place;
-import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.task.Loop;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
 
-/** Makes threads that, on request, fail to start as they do when the system has none left. */
-final class ScarceThreads implements ThreadFactory {
+/** Threads that, on request, fail to start as they do when the system has none left. */
+final class ScarceThreads implements Executor {
   final Error refusal = new OutOfMemoryError("unable to create native thread");
 
   private volatile boolean exhausted;
@@ -33,16 +35,19 @@ final class ScarceThreads implements ThreadFactory {
     exhausted = false;
   }
 
+  void assertIsTheFailureOfATask(Throwable failure) {
+    assertThat(failure)
+        .isInstanceOf(RejectedExecutionException.class)
+        .hasMessageContaining("loopbridge.threads")
+        .cause()
+        .isSameAs(refusal);
+  }
+
   @Override
-  public Thread newThread(Runnable body) {
-    if (!exhausted) {
-      return Threads.FACTORY.newThread(body);
+  public void execute(Runnable body) {
+    if (exhausted) {
+      throw refusal;
     }
-    return new Thread(body) {
-      @Override
-      public synchronized void start() {
-        throw refusal;
-      }
-    };
+    ThreadKind.chosen().execute(body);
   }
 }

@@ -1,9 +1,11 @@
 package dev.loopbridge.stress;
 
+import dev.loopbridge.internal.scheduler.ThreadKind;
+
 /** How many tasks a test starts. */
 final class Sizes {
   private static final boolean FULL =
-      Runtime.version().feature() >= 21 || Boolean.getBoolean("stress.full");
+      ThreadKind.chosen() == ThreadKind.VIRTUAL || Boolean.getBoolean("stress.full");
 
   private Sizes() {}
 

@@ -21,6 +21,7 @@ import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.reactivestreams.Publisher;
 
 /**
@@ -30,9 +31,15 @@ import org.reactivestreams.Publisher;
 public final class Undeployment {
   private Undeployment() {}
 
-  /** Takes a bridge's description. */
+  /** Takes a bridge's description or a {@link Runnable}, and a pattern for the container's own jars. */
   public static void main(String[] arguments) throws Exception {
-    Reference<ClassLoader> loader = deployAndRun(arguments[0]);
+    try (URLClassLoader container =
+        loaderOf(entry -> entry.matches(arguments[1]), ClassLoader.getPlatformClassLoader())) {
+      assertUndeploys(deployAndRun(arguments[0], container));
+    }
+  }
+
+  private static void assertUndeploys(Reference<ClassLoader> loader) {
     eventually(() -> libraryThreads().isEmpty(), () -> libraryThreads() + " still run.");
     eventually(
         () -> {
@@ -43,15 +50,22 @@ public final class Undeployment {
     System.out.println("undeployed");
   }
 
-  private static Reference<ClassLoader> deployAndRun(String bridge) throws Exception {
+  private static URLClassLoader loaderOf(Predicate<String> entries, ClassLoader parent)
+      throws Exception {
     List<URL> classPath = new ArrayList<>();
     for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      classPath.add(Path.of(entry).toUri().toURL());
+      if (entries.test(entry)) {
+        classPath.add(Path.of(entry).toUri().toURL());
+      }
     }
+    return new URLClassLoader(classPath.toArray(URL[]::new), parent);
+  }
+
+  private static Reference<ClassLoader> deployAndRun(String bridge, ClassLoader parent)
+      throws Exception {
     Thread container = Thread.currentThread();
     ClassLoader own = container.getContextClassLoader();
-    try (URLClassLoader loader =
-        new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+    try (URLClassLoader loader = loaderOf(entry -> true, parent)) {
       container.setContextClassLoader(loader);
       loader
           .loadClass(Application.class.getName())
@@ -75,6 +89,10 @@ public final class Undeployment {
     private Application() {}
 
     public static void serve(String description) throws Exception {
+      if (Runnable.class.isAssignableFrom(Class.forName(description))) {
+        Fork.instance(description, Runnable.class).run();
+        return;
+      }
       Bridge bridge = Fork.bridge(description);
       Publisher<Integer> builder = bridge.all(BuilderForm.class).get(0).of(() -> toThread(() -> 1));
       Async.run(() -> {

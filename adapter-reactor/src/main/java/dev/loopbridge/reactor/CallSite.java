@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
 import org.reactivestreams.Publisher;
+import reactor.core.CoreSubscriber;
 import reactor.core.Scannable;
+import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 
 /**
  * Puts the user's line in the traceback of {@code Hooks.onOperatorDebug()}. Reactor takes the first
@@ -29,6 +32,17 @@ final class CallSite {
       return checkpoint.apply(Unchecked.cast(traced.scanUnsafe(Scannable.Attr.PARENT)), describe());
     }
     return assembled;
+  }
+
+  /** Adds {@code site} to the traceback of a failure that has passed through no operator. */
+  static void addToTraceback(Throwable failure, String site) {
+    Mono<Object> untraced = new Mono<>() {
+      @Override
+      public void subscribe(CoreSubscriber<? super Object> subscriber) {
+        Operators.error(subscriber, failure);
+      }
+    };
+    untraced.checkpoint(site).subscribe(null, same -> {});
   }
 
   private static String describe() {

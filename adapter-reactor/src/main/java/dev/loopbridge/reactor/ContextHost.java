@@ -116,7 +116,10 @@ record ContextHost(
 
   @Override
   public Throwable asSignal(Throwable thrown) {
-    return Exceptions.isFatal(thrown) ? thrown : Operators.onOperatorError(thrown, context);
+    // As map does it. Left to itself, Reactor gives its hook the wrapper.
+    return Exceptions.isFatal(thrown)
+        ? thrown
+        : Operators.onOperatorError(Exceptions.unwrap(thrown), context);
   }
 
   @Override

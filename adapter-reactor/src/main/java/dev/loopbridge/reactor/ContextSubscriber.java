@@ -49,7 +49,7 @@ class ContextSubscriber<T> implements CoreSubscriber<T> {
     Context full = context;
     if (full == null) {
       subscriber.setUnreadContext(false);
-      full = withOwnEntries(subscriber.onDiscard() == null ? ofTask : withOwnHook());
+      full = withOwnEntries(subscriber.wantsUpstreamDiscards() ? withOwnHook() : ofTask);
       context = full;
     }
     return full;

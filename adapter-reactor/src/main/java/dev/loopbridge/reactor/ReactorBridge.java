@@ -46,6 +46,9 @@ import reactor.util.context.ContextView;
  * the body has suspended, ended or blocked, or after a second. On a non-blocking thread it returns at
  * once, and the body starts as under {@code subscribeOn}.
  *
+ * <p>Reactor refuses {@code block()} in a body and its tasks, as it does on Netty's threads, because
+ * that call would lose the Context and ignore a cancel. Await the source, or block in {@code toThread}.
+ *
  * <p><b>A Spring transaction</b> around a body waits for its clean-up after a cancel, for ten seconds
  * at most. One that an await or {@code within} begins is hidden from the body's other tasks.
  *
@@ -184,8 +187,12 @@ public final class ReactorBridge {
 
   /**
    * Awaits a resource, runs {@code use} with it, and awaits its release: once and uncancellably,
-   * whether {@code use} returns, throws or is cancelled. A resource that arrives just after a cancel
-   * is released too. A failed release is thrown, or suppressed in what {@code use} threw.
+   * whether {@code use} returns, throws or is cancelled. A failed release is thrown, or suppressed
+   * in what {@code use} threw.
+   *
+   * <p>A cancel ends the wait for {@code acquire} at once, but {@code acquire} runs on for up to ten
+   * seconds. A resource that it emits meanwhile is released, and a failure is reported. Only a {@code
+   * mono(...)} that is passed directly is cancelled with the caller.
    *
    * @throws java.util.NoSuchElementException if {@code acquire} is empty
    */
@@ -243,12 +250,12 @@ public final class ReactorBridge {
    * Returns the values of {@code work} as they come, without nulls, and fails at the first failure.
    * Coroutines all start on subscription, and are cancelled with it; futures are only viewed.
    */
-  public static <T> Flux<T> toFlux(Collection<? extends Awaitable<T>> work) {
+  public static <T> Flux<T> toFlux(Collection<? extends Awaitable<? extends T>> work) {
     return CoroutineFlux.of(Origin.ofAll(work, false));
   }
 
   /** As {@link #toFlux}, with values and the failure in argument order. */
-  public static <T> Flux<T> toFluxInOrder(Collection<? extends Awaitable<T>> work) {
+  public static <T> Flux<T> toFluxInOrder(Collection<? extends Awaitable<? extends T>> work) {
     return CoroutineFlux.of(Origin.ofAll(work, true));
   }
 }

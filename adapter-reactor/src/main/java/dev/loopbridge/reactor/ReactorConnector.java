@@ -61,15 +61,18 @@ enum ReactorConnector implements Connector {
   }
 
   @Override
+  public boolean cancelsWithoutLoss() {
+    return true;
+  }
+
+  @Override
   public boolean signalsInStep() {
     return false;
   }
 
   @Override
   public <T> @Nullable Builder<T> builderOf(Publisher<? extends T> source) {
-    return source instanceof CoroutineMono<?> mono && mono.origin instanceof Builder<?> builder
-        ? Unchecked.cast(builder)
-        : null;
+    return Unchecked.cast(CoroutineMono.builderOf(source));
   }
 
   @Override

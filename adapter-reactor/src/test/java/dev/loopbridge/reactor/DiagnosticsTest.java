@@ -31,7 +31,7 @@ import reactor.core.scheduler.Schedulers;
 /** What the library tells a user whose coroutine is stuck, has failed or is misplaced. */
 class DiagnosticsTest extends Fixture {
   @Test
-  void aBlockOnWorkOfTheSameLoopIsLoggedWithItsStack() throws Exception {
+  void aBlockingWaitForWorkOfTheSameLoopIsLoggedWithItsStack() throws Exception {
     LibraryLog warnings = closeAfterTest(LibraryLog.at(Level.WARNING));
     Sinks.One<Integer> rescue = Sinks.one();
     CompletableFuture<Integer> request = mono(() -> {
@@ -45,7 +45,7 @@ class DiagnosticsTest extends Fixture {
 
     assertThat(warning)
         .contains("await instead of calling block()")
-        .containsSubsequence("Mono.block(", "DiagnosticsTest.legacyLookUp(");
+        .containsSubsequence("CompletableFuture.join(", "DiagnosticsTest.legacyLookUp(");
     assertEquals(0, request.get());
     assertThat(warnings.messagesWith("has held its event loop")).hasSize(1);
   }
@@ -127,6 +127,6 @@ class DiagnosticsTest extends Fixture {
   }
 
   private static Integer legacyLookUp(Mono<Integer> source) {
-    return source.block();
+    return source.toFuture().join();
   }
 }

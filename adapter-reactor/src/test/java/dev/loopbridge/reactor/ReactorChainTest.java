@@ -19,6 +19,7 @@ import static dev.loopbridge.reactor.ReactorBridge.within;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -197,6 +198,25 @@ class ReactorChainTest extends BridgeFixture {
     afterTest(Hooks::resetOnOperatorError);
 
     assertSame(otherFailure, subscribe(builder.of(() -> raise(failure))).failure());
+  }
+
+  @OnEach
+  void theOperatorErrorHookGetsAPropagatedExceptionUnwrappedAsFromMap(BuilderForm builder) {
+    Journal<Throwable> hooked = new Journal<>();
+    Hooks.onOperatorError((error, item) -> {
+      hooked.add(error);
+      return error;
+    });
+    afterTest(Hooks::resetOnOperatorError);
+    Mono<Integer> chain = Mono.just(1).hide().map(item -> {
+      throw Exceptions.propagate(failure);
+    });
+
+    assertSame(failure, subscribe(chain).failure());
+    assertSame(
+        failure,
+        subscribe(builder.of(() -> raise(Exceptions.propagate(failure)))).failure());
+    assertThat(hooked.entries()).containsOnly(failure);
   }
 
   @Test

@@ -17,6 +17,7 @@ import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.loopbridge.Coroutine;
 import dev.loopbridge.contract.BridgeFixture;
 import dev.loopbridge.contract.Form.AwaitForm;
 import dev.loopbridge.contract.OnEach;
@@ -174,5 +175,14 @@ class ReactorSourcesTest extends BridgeFixture {
         .expectNext(2)
         .expectComplete()
         .verify(Steps.PATIENCE);
+  }
+
+  @Test
+  void toFluxTakesWorkOfASubtype() {
+    List<Coroutine<Integer>> work = List.of(() -> 1);
+    Flux<Number> asTheyCome = ReactorBridge.toFlux(work);
+    Flux<Number> inOrder = ReactorBridge.toFluxInOrder(work);
+
+    assertEquals(List.of(1, 1), asTheyCome.concatWith(inOrder).collectList().block());
   }
 }

@@ -8,8 +8,9 @@ import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.using;
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.loopbridge.Coroutine;
@@ -27,6 +28,7 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.MonoSink;
 import reactor.core.publisher.Operators;
+import reactor.core.publisher.Sinks;
 import reactor.util.context.Context;
 
 /** Who gets what the operators above an await discard. The trace has the Context's hook. */
@@ -42,27 +44,23 @@ class UpstreamDiscardTest extends BridgeFixture {
   }
 
   @Test
-  void whatAnOnDiscardThrowsIsReportedEvenIfItIsAClassCastException() {
-    for (RuntimeException broken : List.of(
-        new ClassCastException(),
-        new ClassCastException("java.lang.String"),
-        new IllegalStateException())) {
-      readNames(name -> {
-        throw broken;
-      });
-      assertReportedOnce(broken);
-    }
+  void whatAnOnDiscardThrowsIsReported() {
+    RuntimeException broken = new IllegalStateException();
 
-    trace.assertIs("discarded 1", "discarded 1", "discarded 1");
+    readNames(name -> {
+      throw broken;
+    });
+
+    assertReportedOnce(broken);
+    trace.assertIs("discarded 1");
   }
 
   @Test
-  void aFailedCastOfTheItemInsideOnDiscardIsReported() {
+  void aFailedCastInOnDiscardIsLoggedAtDebugAndTheItemPassesBy() {
     readNames(name -> ledger.discard((Integer) (Object) name));
 
-    List<Throwable> errors = reported.blockUntil("a report", all -> !all.isEmpty());
-    assertReportedOnce(assertInstanceOf(ClassCastException.class, errors.get(0)));
-    trace.assertIs("discarded 1");
+    assertThat(debugged.entries()).hasSize(2).hasOnlyElementsOfType(ClassCastException.class);
+    trace.assertIs("discarded 1", "discarded #2");
   }
 
   @Test
@@ -95,20 +93,33 @@ class UpstreamDiscardTest extends BridgeFixture {
   }
 
   @Test
-  void usingReleasesOnceAResourceThatOperatorsDiscardAfterTheCancel() {
-    Mono<Connection> acquire = discardingOnCancel(connection, connection);
+  void usingReleasesTheReservationAndNotTheKeyThatItWasMadeFrom() {
+    Sinks.Empty<Void> delay = Sinks.empty();
+    Mono<Long> acquire =
+        Mono.just(42L).delayUntil(key -> delay.asMono()).flatMap(key -> Mono.just(key + 1));
 
-    withHook(() -> timeOut(acquire));
+    withHook(() -> {
+      assertThrows(
+          TimeoutException.class,
+          () -> withTimeout(
+              ofSeconds(1),
+              () -> using(
+                  acquire,
+                  any -> RESULT,
+                  held -> Mono.fromRunnable(() -> trace.add("released " + held)))));
+      delay.tryEmitEmpty().orThrow();
+    });
 
-    assertFinalTrace("released a");
+    assertFinalTrace("released 43");
   }
 
   @Test
   void usingReleasesAResourceThatArrivesAtAnOperatorAfterTheCallerHasGone() {
     AtomicReference<MonoSink<Connection>> pending = new AtomicReference<>();
-    withHook(() -> timeOut(Mono.create(pending::set)));
-
-    pending.get().success(connection);
+    withHook(() -> {
+      timeOut(Mono.create(pending::set));
+      pending.get().success(connection);
+    });
 
     assertFinalTrace("released a");
   }
@@ -126,22 +137,10 @@ class UpstreamDiscardTest extends BridgeFixture {
   }
 
   @Test
-  void usingPassesOnAnUnrelatedObjectThatIsDiscardedAfterTheCancel() {
-    Mono<Connection> acquire = discardingOnCancel("key", connection);
+  void usingReleasesNothingThatOperatorsDiscardWhenItsPatienceHasRunOut() {
+    withHook(() -> timeOut(discardingOnCancel("key", connection)));
 
-    withHook(() -> timeOut(acquire));
-
-    assertFinalTrace("discarded key", "released a");
-  }
-
-  @Test
-  void usingPassesOnAnUnrelatedObjectThatIsDiscardedAfterTheCallerHasGone() {
-    AtomicReference<MonoSink<String>> pending = new AtomicReference<>();
-    withHook(() -> timeOut(Mono.create(pending::set).map(Connection::new)));
-
-    pending.get().success("key");
-
-    assertFinalTrace("discarded key");
+    assertFinalTrace("discarded key", "discarded " + connection);
   }
 
   @Test

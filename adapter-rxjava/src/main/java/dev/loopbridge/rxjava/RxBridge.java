@@ -212,8 +212,12 @@ public final class RxBridge {
 
   /**
    * Awaits a resource, runs {@code use} with it, and awaits its release: once and uncancellably,
-   * whether {@code use} returns, throws or is cancelled. A resource that arrives just after a cancel
-   * is released too. A failed release is thrown, or suppressed in what {@code use} threw.
+   * whether {@code use} returns, throws or is cancelled. A failed release is thrown, or suppressed
+   * in what {@code use} threw.
+   *
+   * <p>A cancel ends the wait for {@code acquire} at once, but never disposes of it, since RxJava
+   * would drop a late resource in silence. That resource is released when it comes, and a failure is
+   * reported. Only a {@code single(...)} that is passed directly is cancelled with the caller.
    */
   public static <R, T extends @Nullable Object> T using(
       Single<R> acquire, AsyncFunction<R, T> use, Function<R, Completable> release)
@@ -300,18 +304,19 @@ public final class RxBridge {
    * Returns the values of {@code work} as they come, without nulls, and fails at the first failure.
    * Coroutines all start on subscription, and are cancelled with it; futures are only viewed.
    */
-  public static <T> Flowable<T> toFlowable(Collection<? extends Awaitable<T>> work) {
+  public static <T> Flowable<T> toFlowable(Collection<? extends Awaitable<? extends T>> work) {
     return CoroutineFlowable.of(Origin.ofAll(work, false));
   }
 
   /** As {@link #toFlowable}, with values and the failure in argument order. */
-  public static <T> Flowable<T> toFlowableInOrder(Collection<? extends Awaitable<T>> work) {
+  public static <T> Flowable<T> toFlowableInOrder(
+      Collection<? extends Awaitable<? extends T>> work) {
     return CoroutineFlowable.of(Origin.ofAll(work, true));
   }
 
   /** As {@link #toFlowable}, without back-pressure. */
-  public static <T> Observable<T> toObservable(Collection<? extends Awaitable<T>> work) {
-    return toFlowable(work).toObservable();
+  public static <T> Observable<T> toObservable(Collection<? extends Awaitable<? extends T>> work) {
+    return RxBridge.<T>toFlowable(work).toObservable();
   }
 
   private static Throwable overflow() {

@@ -31,6 +31,11 @@ enum RxConnector implements Connector {
   }
 
   @Override
+  public boolean cancelsWithoutLoss() {
+    return false;
+  }
+
+  @Override
   public boolean signalsInStep() {
     return true;
   }

@@ -52,7 +52,7 @@ record RxHost(
   /** No Context carries the await's own hook up to the body, so this does. */
   @Override
   public void discard(Object item) {
-    if (awaiter == null || awaiter.onDiscard() == null || !awaiter.takeDiscarded(item)) {
+    if (awaiter == null || !awaiter.takeDiscarded(item)) {
       Host.super.discard(item);
     }
   }

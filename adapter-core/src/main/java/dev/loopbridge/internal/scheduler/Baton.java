@@ -26,7 +26,7 @@ final class Baton implements Runnable {
   private static final int SLICES_PER_PAUSE = 200;
   private static final long LONGEST_PAUSE = TimeUnit.MICROSECONDS.toNanos(200);
 
-  private final Scheduler scheduler;
+  final Scheduler scheduler;
   private final Inbox inbox = new Inbox();
 
   // A thread writes itself here, and erases itself before the baton moves on. So without any
@@ -43,9 +43,13 @@ final class Baton implements Runnable {
   private @Nullable Timers timers;
   private @Nullable Rally rally;
   private @Nullable IdleWait idleWaits;
+  /** The call that waits for the running step, if any. */
+  private @Nullable Cause cause;
+
   private boolean stopped;
   private int blockingCalls;
   private int steps;
+  private int turns;
   private int busyTicket;
   // Zero until the clock is first read after the loop was idle.
   private long sliceStart;
@@ -73,10 +77,15 @@ final class Baton implements Runnable {
   void submit(Step step) {
     if (isHeld()) {
       admitPosted(); // What was posted earlier stays earlier.
+      step.cause = cause == null ? null : cause.countStep();
       append(step);
-    } else if (inbox.postOrTakeBaton(step)) {
       return;
-    } else if (scheduler.clock instanceof SimulatedClock && !scheduler.isInBlockingCall()) {
+    }
+    step.cause = Cause.ofStepPostedTo(this);
+    if (inbox.postOrTakeBaton(step)) {
+      return;
+    }
+    if (scheduler.clock instanceof SimulatedClock && !scheduler.isInBlockingCall()) {
       InStep.wakeOnSimulatedTime(this, () -> wake(step));
     } else {
       wake(step);
@@ -87,6 +96,27 @@ final class Baton implements Runnable {
   void post(Step step) {
     if (!inbox.postOrTakeBaton(step)) {
       wake(step);
+    }
+  }
+
+  /** Has the call that this thread is making wait for the running step too. */
+  void followRunningStep() {
+    Cause call = isHeld() ? null : Cause.ofStepPostedTo(this);
+    if (call != null) {
+      post(call);
+    }
+  }
+
+  void beforeUsersYield(Seat task) {
+    admitPosted();
+    if (cause != null && !cause.followsYieldOf(task)) {
+      endStep();
+    }
+  }
+
+  void beforeOwnYield() {
+    if (cause != null) {
+      cause.allowAnotherTurn();
     }
   }
 
@@ -123,6 +153,7 @@ final class Baton implements Runnable {
     Place place = holdersPlace;
     boolean guest = place == Place.ANYWHERE;
     for (int ran = 0; ; ran++) {
+      endStep();
       Step step = peek();
       if (step == null) {
         return false;
@@ -135,7 +166,7 @@ final class Baton implements Runnable {
         take(self, place); // Better on the wrong thread than never.
       }
       remove(step);
-      steps++;
+      beginStep(step);
       if (!guest && --stepsUntilClockRead <= 0) {
         shareCarrier();
       }
@@ -146,11 +177,30 @@ final class Baton implements Runnable {
       } else {
         Thread standby = steps > Rally.STEPS_BEFORE ? chooseStandby(self, seat) : null;
         holder = null;
-        if (seat.receiveBaton(standby)) {
+        Throwable refusal = seat.receiveBaton(standby);
+        if (refusal == null) {
           return false;
         }
         take(self, place);
+        submit(new Call(Place.CALLBACK_THREAD, () -> seat.failToStart(refusal)));
       }
+    }
+  }
+
+  private void beginStep(Step step) {
+    steps++;
+    if (step.cause != null) {
+      cause = step.cause;
+      step.cause = null;
+      cause.onStepStart(turns);
+    }
+  }
+
+  private void endStep() {
+    Cause ended = cause;
+    if (ended != null) {
+      cause = null;
+      ended.onStepEnd();
     }
   }
 
@@ -194,7 +244,7 @@ final class Baton implements Runnable {
   private boolean startCallbackThread() {
     holder = null;
     try {
-      scheduler.newThread(this, scheduler.classLoader).start();
+      scheduler.threads.execute(this);
       return true;
     } catch (Throwable cannotStart) {
       return false;
@@ -204,9 +254,9 @@ final class Baton implements Runnable {
   /** The body of a thread for callbacks. Not a lambda, so that starting one links nothing. */
   @Override
   public void run() {
-    scheduler.onCallbackThread();
+    Thread.currentThread().setContextClassLoader(scheduler.classLoader);
     take(null, Place.CALLBACK_THREAD);
-    pass(null);
+    scheduler.runCallbacks(() -> pass(null));
   }
 
   /** Returns the next step, starting a turn if need be, or null after letting go of the baton. */
@@ -218,6 +268,8 @@ final class Baton implements Runnable {
         hook.run();
       }
       admitPosted();
+      endStep(); // A call that came to follow the running step has found none.
+      turns++;
       if (timers != null) {
         timers.releaseDue();
       }
@@ -276,6 +328,9 @@ final class Baton implements Runnable {
       Step newer = step.next;
       if (step instanceof IdleWait wait) {
         add(wait);
+      } else if (step instanceof Cause follower) {
+        follower.join(cause);
+        cause = follower;
       } else {
         append(step);
       }
@@ -309,7 +364,8 @@ final class Baton implements Runnable {
    * do: a carrier prefers what it queued itself, and so would come straight back to this loop.
    */
   private void shareCarrier() {
-    if (!Threads.VIRTUAL) {
+    if (scheduler.threads != ThreadKind.VIRTUAL) {
+      stepsUntilClockRead = Integer.MAX_VALUE;
       return;
     }
     long now = System.nanoTime();
@@ -319,6 +375,7 @@ final class Baton implements Runnable {
       sliceStart = now;
     } else if (now - sliceStart > TIME_SLICE) {
       boolean interrupted = Thread.interrupted();
+      holder = null; // To those who look, this thread now waits for a carrier as a new holder does.
       try {
         // A thread that got the baton while it was awake still has the permit of that wake-up.
         long end = now + Math.min((now - sliceStart) / SLICES_PER_PAUSE, LONGEST_PAUSE);
@@ -328,6 +385,7 @@ final class Baton implements Runnable {
       } catch (StackOverflowError cannotUnmount) {
         // Too deep to leave the carrier. A shallower task will.
       }
+      holder = Thread.currentThread();
       if (interrupted) {
         Thread.currentThread().interrupt();
       }

@@ -1,27 +1,40 @@
 package dev.loopbridge.internal.scheduler;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The platform threads for blocking calls: a new one for each, and only so many at once. */
+/** The platform threads for blocking calls, of which only so many run at once. */
 public final class BlockingThreads {
   private static final int LIMIT = 256;
+  private static final long PATIENCE = TimeUnit.SECONDS.toNanos(10);
   private static final BlockingThreads ALL = new BlockingThreads();
 
-  /** A blocking call, from the time it asks for a thread until it gives up its place. */
+  /** A blocking call, from the time it asks for a place until its work has returned. */
   public interface Applicant {
     /** Starts the call's thread. Returns false if the call has ended instead. */
     boolean start();
+
+    /** Returns the thread that is doing the call's work just now, if any. */
+    @Nullable
+    Thread thread();
   }
 
-  @GuardedBy("this")
-  private final Set<Applicant> running = new HashSet<>();
+  /** Calls have waited long for a place, while these threads hold all of them. */
+  public record Jam(int waiting, List<Thread> holders) {}
 
   @GuardedBy("this")
-  private final Set<Applicant> waiting = new LinkedHashSet<>();
+  private final Set<Applicant> running = new LinkedHashSet<>();
+
+  /** Each with the time at which it began to wait, oldest first. */
+  @GuardedBy("this")
+  private final Map<Applicant, Long> waiting = new LinkedHashMap<>();
 
   private BlockingThreads() {}
 
@@ -40,23 +53,38 @@ public final class BlockingThreads {
     }
   }
 
-  public static Thread newThread(Runnable body, @Nullable ClassLoader loader) {
-    Thread thread = Threads.daemon("loopbridge-blocking", body);
-    thread.setContextClassLoader(loader);
-    return thread;
+  public static void startThread(Runnable body) {
+    ThreadKind.chosen().startOnPlatform("loopbridge-blocking", body);
+  }
+
+  /** Returns null unless a call has been waiting for ten seconds at the time {@code now}. */
+  public static @Nullable Jam jamAt(long now) {
+    List<Applicant> holders;
+    int inLine;
+    synchronized (ALL) {
+      inLine = ALL.waiting.size();
+      if (inLine == 0 || now - ALL.waiting.values().iterator().next() < PATIENCE) {
+        return null;
+      }
+      holders = List.copyOf(ALL.running);
+    }
+    return new Jam(
+        inLine, holders.stream().map(Applicant::thread).filter(Objects::nonNull).toList());
   }
 
   private synchronized boolean takePlace(Applicant call) {
-    boolean free = running.size() < LIMIT;
-    (free ? running : waiting).add(call);
-    return free;
+    if (running.size() < LIMIT) {
+      return running.add(call);
+    }
+    waiting.put(call, System.nanoTime());
+    return false;
   }
 
   private synchronized @Nullable Applicant passPlaceOn(Applicant call) {
-    if (waiting.remove(call) || !running.remove(call) || waiting.isEmpty()) {
+    if (waiting.remove(call) != null || !running.remove(call) || waiting.isEmpty()) {
       return null;
     }
-    Applicant next = waiting.iterator().next();
+    Applicant next = waiting.keySet().iterator().next();
     waiting.remove(next);
     running.add(next);
     return next;

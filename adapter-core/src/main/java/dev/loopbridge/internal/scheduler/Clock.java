@@ -1,7 +1,6 @@
 package dev.loopbridge.internal.scheduler;
 
 import java.time.Duration;
-import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -33,6 +32,9 @@ public abstract sealed class Clock permits Clock.Real, JumpingClock, SimulatedCl
   /** Has {@code alarm} run at {@code time} or a little earlier, and returns what calls it off. */
   abstract Runnable setAlarm(long time, Runnable alarm);
 
+  /** Throws if an alarm that is set now might never ring. */
+  void requireAlarms() {}
+
   /** Told when a loop on this clock wakes, or begins a blocking call. */
   void onBusy() {}
 
@@ -56,8 +58,12 @@ public abstract sealed class Clock permits Clock.Real, JumpingClock, SimulatedCl
 
     @Override
     Runnable setAlarm(long time, Runnable alarm) {
-      ScheduledFuture<?> set = Threads.TIMER.schedule(alarm, time - now(), TimeUnit.NANOSECONDS);
-      return () -> set.cancel(false);
+      return TimerThread.schedule(alarm, time - now());
+    }
+
+    @Override
+    void requireAlarms() {
+      TimerThread.require();
     }
   }
 }

@@ -3,14 +3,10 @@ package dev.loopbridge.internal.scheduler;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Somebody who waits for a loop to fall idle. It reaches the holder through the inbox, but takes no
- * place in the ready queue.
- */
-final class IdleWait extends Step {
+/** A wait for a loop to fall idle. It takes no place in the ready queue. */
+final class IdleWait extends Wait {
   static final int ANY_NUMBER_OF_TURNS = Integer.MAX_VALUE;
 
-  private final Runnable onEnd;
   /** Whether a loop with a blocking call under way counts as busy. */
   final boolean outlastsBlockingCalls;
 
@@ -20,11 +16,8 @@ final class IdleWait extends Step {
 
   private int turnsLeft;
 
-  // The holder sets it, or the waiter when it gives up.
-  private volatile boolean over;
-
   IdleWait(Runnable onEnd, boolean outlastsBlockingCalls, int turns) {
-    this.onEnd = onEnd;
+    super(onEnd);
     this.outlastsBlockingCalls = outlastsBlockingCalls;
     this.turnsLeft = turns;
   }
@@ -47,7 +40,7 @@ final class IdleWait extends Step {
     IdleWait left = null;
     for (IdleWait wait = this; wait != null; ) {
       IdleWait following = wait.following;
-      if (wait.over || (wait.turnsLeft != ANY_NUMBER_OF_TURNS && --wait.turnsLeft < 0)) {
+      if (wait.isOver() || (wait.turnsLeft != ANY_NUMBER_OF_TURNS && --wait.turnsLeft < 0)) {
         wait.end();
       } else {
         wait.following = left;
@@ -56,26 +49,6 @@ final class IdleWait extends Step {
       wait = following;
     }
     return left;
-  }
-
-  void end() {
-    if (!over) {
-      over = true;
-      onEnd.run();
-    }
-  }
-
-  void giveUp() {
-    over = true;
-  }
-
-  boolean isOver() {
-    return over;
-  }
-
-  @Override
-  protected Place place() {
-    return Place.ANYWHERE;
   }
 
   /** Runs only if it found the loop idle, and took the baton. */

@@ -3,16 +3,16 @@ package dev.loopbridge.internal.scheduler;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a thread in step with a loop that it has given work: the thread goes on when the loop is
- * idle, as it would after running that work itself. It gives up on a holder that blocks, which may
- * be waiting for this very thread.
+ * Keeps a thread in step with a loop that it has given work: the thread goes on when that work is
+ * done, as it would after running the work itself. It gives up on a holder that blocks, which may be
+ * waiting for this very thread. Virtual time only moves on an idle loop, so there it waits for that.
  */
 final class InStep {
   private static final long LIMIT = TimeUnit.SECONDS.toNanos(1);
@@ -20,7 +20,7 @@ final class InStep {
   private static final long FIRST_LOOK = TimeUnit.MILLISECONDS.toNanos(2);
   /** How often in a row a holder must be found blocked in the same place. */
   private static final int LOOKS = 3;
-  /** Far more than any nest of combinators takes, yet soon over on a loop that is never idle. */
+  /** Far more than any nest of combinators takes, yet soon over if the work has joined an endless chain. */
   private static final int TURNS = 128;
   /** How many loops a look follows, where the holder of each waits for the next. */
   private static final int MAX_CHAIN = 64;
@@ -30,55 +30,82 @@ final class InStep {
   private static final AtomicBoolean TICKING = new AtomicBoolean();
 
   private final Baton baton;
-  private final IdleWait wait;
-  private final Thread self = Thread.currentThread();
+  private final Wait wait;
+  private final Thread self;
+  private final long limit;
+  private final boolean givesUpOnBlocked;
+  private final long start = System.nanoTime();
   // The waiting thread writes; the timer reads.
-  private volatile long nextLook;
+  private volatile long nextLook = start + FIRST_LOOK;
 
   // The waiting thread's alone.
   private @Nullable Sighting last;
   private int looks;
 
-  private record Sighting(Thread thread, int progress, List<StackTraceElement> stack) {}
+  private record Sighting(@Nullable Thread thread, int progress, List<StackTraceElement> stack) {}
 
-  private InStep(Baton baton, boolean simulated, int turns) {
+  private InStep(Baton baton, Wait wait, long limit, boolean givesUpOnBlocked) {
     this.baton = baton;
-    this.wait = new IdleWait(this::wake, simulated, turns);
+    this.wait = wait;
+    this.self = Thread.currentThread();
+    this.limit = limit;
+    this.givesUpOnBlocked = givesUpOnBlocked;
   }
 
-  static void await(Baton baton, boolean othersMayRun) {
-    InStep inStep = new InStep(baton, false, othersMayRun ? TURNS : IdleWait.ANY_NUMBER_OF_TURNS);
-    baton.post(inStep.wait);
-    inStep.block(LIMIT, true);
+  static void run(Baton baton, boolean mayJoinOthers, Runnable call) {
+    int turns = mayJoinOthers ? TURNS : IdleWait.ANY_NUMBER_OF_TURNS;
+    Wait wait;
+    if (baton.scheduler.clock == Clock.system()) {
+      Cause cause = new Cause(baton, wakeThisThread(), turns);
+      cause.run(call);
+      wait = cause;
+    } else {
+      call.run();
+      wait = new IdleWait(wakeThisThread(), false, turns);
+      if (baton.isIdle()) {
+        return;
+      }
+      baton.post(wait);
+    }
+    block(baton, wait, LIMIT, true);
   }
 
   /** For the thread that has just taken the baton. It waits for blocked holders and calls too. */
   static void wakeOnSimulatedTime(Baton baton, Runnable wake) {
-    InStep inStep = new InStep(baton, true, IdleWait.ANY_NUMBER_OF_TURNS);
-    baton.add(inStep.wait);
+    IdleWait wait = new IdleWait(wakeThisThread(), true, IdleWait.ANY_NUMBER_OF_TURNS);
+    baton.add(wait);
     wake.run();
-    inStep.block(SIMULATED_LIMIT, false);
+    block(baton, wait, SIMULATED_LIMIT, false);
   }
 
-  private void wake() {
-    if (self != Thread.currentThread()) {
-      LockSupport.unpark(self);
-    }
+  static boolean isWaiting(Thread thread) {
+    return WAITING.containsKey(thread);
   }
 
-  private void block(long limit, boolean givesUpOnBlocked) {
-    if (wait.isOver() || Threads.isTimerThread()) {
-      return;
+  private static Runnable wakeThisThread() {
+    Thread waiter = Thread.currentThread();
+    return () -> {
+      if (waiter != Thread.currentThread()) {
+        LockSupport.unpark(waiter);
+      }
+    };
+  }
+
+  private static void block(Baton baton, Wait wait, long limit, boolean givesUpOnBlocked) {
+    if (!wait.isOver() && !TimerThread.isCurrent()) {
+      new InStep(baton, wait, limit, givesUpOnBlocked).block();
     }
-    long start = System.nanoTime();
-    nextLook = start + FIRST_LOOK;
+    wait.giveUp();
+  }
+
+  private void block() {
     WAITING.put(self, this);
     boolean interrupted = false;
     try {
       while (!wait.isOver() && keepTicking() && endOfChain().holder() != self) {
         LockSupport.park(this);
         interrupted |= Thread.interrupted();
-        if (!wait.isOver() && hasWaitedEnough(start, limit, givesUpOnBlocked)) {
+        if (!wait.isOver() && hasWaitedEnough()) {
           break;
         }
       }
@@ -86,14 +113,13 @@ final class InStep {
       // A virtual thread that is too deep to park has no way to wait. The work goes on without it.
     } finally {
       WAITING.remove(self);
-      wait.giveUp();
     }
     if (interrupted) {
       self.interrupt();
     }
   }
 
-  private boolean hasWaitedEnough(long start, long limit, boolean givesUpOnBlocked) {
+  private boolean hasWaitedEnough() {
     long now = System.nanoTime();
     if (now - nextLook < 0) {
       return false;
@@ -110,9 +136,9 @@ final class InStep {
   private static boolean keepTicking() {
     if (!TICKING.get() && TICKING.compareAndSet(false, true)) {
       try {
-        ScheduledFuture<?> unused =
-            Threads.TIMER.schedule(InStep::tick, FIRST_LOOK, TimeUnit.NANOSECONDS);
-      } catch (OutOfMemoryError | StackOverflowError noTimer) {
+        TimerThread.require();
+        TimerThread.schedule(InStep::tick, FIRST_LOOK);
+      } catch (RejectedExecutionException | StackOverflowError noTimer) {
         TICKING.set(false);
         for (Thread waiter : WAITING.keySet()) {
           LockSupport.unpark(waiter); // It may have counted on this tick.
@@ -128,10 +154,15 @@ final class InStep {
     long now = System.nanoTime();
     for (InStep waiter : WAITING.values()) {
       keepTicking();
-      if (now - waiter.nextLook >= 0) {
+      if (now - waiter.nextLook >= 0 && waiter.hasSomethingToSee(now)) {
         LockSupport.unpark(waiter.self);
       }
     }
+  }
+
+  /** When a great many bodies queue for a processor, waking their subscribers would only add to it. */
+  private boolean hasSomethingToSee(long now) {
+    return now - start >= limit || endOfChain().holder() != null || ThreadKind.canPinCarriers();
   }
 
   /** Returns the loop whose holder all the others are waiting for. */
@@ -150,9 +181,12 @@ final class InStep {
 
   private boolean isBlocked(Baton running) {
     Thread holder = running.holder();
+    int progress = running.progress();
     Sighting now = null;
-    if (holder != null && !WAITING.containsKey(holder)) {
-      int progress = running.progress();
+    if (holder == null && ThreadKind.canPinCarriers()) {
+      now =
+          new Sighting(null, progress, List.of()); // This very thread may have pinned the last one.
+    } else if (holder != null && !isWaiting(holder)) {
       boolean parked = holder.getState() != Thread.State.RUNNABLE;
       StackTraceElement[] stack = holder.getStackTrace();
       if (stack.length > 0 && (parked || mayBlock(stack[0])) && isUsersWait(stack)) {

@@ -39,10 +39,10 @@ final class Inbox {
     return top == IDLE;
   }
 
-  /** Returns whether work has been posted, as opposed to mere waits for the loop to fall idle. */
+  /** Returns whether work has been posted, as opposed to mere waits. */
   boolean hasSteps() {
     Step seen = top;
-    while (seen instanceof IdleWait) {
+    while (seen instanceof Wait) {
       seen = seen.next;
     }
     return seen != null && seen != IDLE;

@@ -14,7 +14,11 @@ public final class Log {
 
   /** Notes a failure that our own cancel may well have caused. */
   public static void afterCancel(Throwable error) {
-    logger().log(Level.DEBUG, "A source failed after it was cancelled", error);
+    debug("A source failed after it was cancelled", error);
+  }
+
+  public static void debug(String message, Throwable error) {
+    logger().log(Level.DEBUG, message, error);
   }
 
   public static void warn(String message) {

@@ -1,7 +1,7 @@
 package dev.loopbridge.internal.scheduler;
 
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The half of an event loop that runs steps one at a time, first in, first out. */
@@ -15,9 +15,9 @@ public abstract class Scheduler {
   final Baton baton = new Baton(this);
 
   final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-  private final ThreadFactory threads;
+  final Executor threads;
 
-  protected Scheduler(Clock clock, ThreadFactory threads) {
+  protected Scheduler(Clock clock, Executor threads) {
     this.clock = clock;
     this.threads = threads;
   }
@@ -25,8 +25,8 @@ public abstract class Scheduler {
   /** Takes what a step threw. It must not throw. */
   protected abstract void onStepFailed(Throwable error);
 
-  /** Called first on each thread that is started for callbacks. */
-  protected abstract void onCallbackThread();
+  /** Runs {@code steps} on the current thread, which has been started for callbacks. */
+  protected abstract void runCallbacks(Runnable steps);
 
   /** Returns whether the current thread is in a blocking call, and so would wait for itself. */
   protected abstract boolean isInBlockingCall();
@@ -56,12 +56,17 @@ public abstract class Scheduler {
     }
   }
 
-  /** Queues {@code action} for the first turn that starts at or after {@code deadline}. */
+  /**
+   * Queues {@code action} for the first turn that starts at or after {@code deadline}.
+   *
+   * @throws RejectedExecutionException if no thread is left for the timers
+   */
   public final Call schedule(long deadline, Place place, Runnable action) {
+    clock.requireAlarms();
     return addTimer(new Call(place, action, this, deadline, false));
   }
 
-  /** As {@link #schedule}, for a timer of the library's own, which no user would miss. */
+  /** As {@link #schedule}, for a timer of the library's own, which no user would miss. Never throws. */
   public final Call scheduleCheck(long deadline, Runnable check) {
     return addTimer(new Call(Place.CALLBACK_THREAD, check, this, deadline, true));
   }
@@ -104,14 +109,27 @@ public abstract class Scheduler {
   }
 
   /**
-   * Blocks until what is ready has run its course, unless the current thread must not.
+   * Runs {@code call}, and then blocks until the steps that it made ready on this loop have run, and
+   * those that they make ready. A thread that must not block only runs the call.
    *
-   * @param othersMayRun whether work that the caller did not cause may keep the loop busy
+   * @param mayJoinOthers whether those steps can become part of other work, which may be endless
    */
-  public final void awaitInStep(boolean othersMayRun) {
-    if (!isHeld() && !baton.isIdle() && !Library.ALL.isNonBlockingThread()) {
-      InStep.await(baton, othersMayRun);
+  public final void runInStep(boolean mayJoinOthers, Runnable call) {
+    if (isHeld() || Library.ALL.isNonBlockingThread()) {
+      call.run();
+    } else {
+      InStep.run(baton, mayJoinOthers, call);
     }
+  }
+
+  /** For a call of {@link #runInStep}: also waits for the step that is running just now. */
+  public final void followRunningStep() {
+    baton.followRunningStep();
+  }
+
+  /** Returns whether {@code thread} is blocked in {@link #runInStep}, on any loop. */
+  public static boolean isWaitingInStep(Thread thread) {
+    return InStep.isWaiting(thread);
   }
 
   /** Returns a number that changes with each step. Other threads may get a stale one. */
@@ -132,11 +150,5 @@ public abstract class Scheduler {
   /** Returns whether a step or a timer is waiting for the holder. Perhaps stale. */
   public final boolean hasWaitingSteps() {
     return baton.hasWaitingSteps();
-  }
-
-  final Thread newThread(Runnable body, @Nullable ClassLoader loader) {
-    Thread thread = threads.newThread(body);
-    thread.setContextClassLoader(loader);
-    return thread;
   }
 }

@@ -25,8 +25,11 @@ public abstract class Seat implements Runnable {
   /** Does all that the thread is for, with the baton. */
   protected abstract void work();
 
+  /** Called last on a thread that was started for this seat, without the baton. */
+  protected abstract void onLeft();
+
   /** Called instead of {@link #work}, as a callback, if no thread can be had. */
-  protected abstract void failToStart(Throwable cause);
+  protected abstract void failToStart(Throwable refusal);
 
   /** Returns true to use up an interrupt that came between two turns, and false to keep it. */
   protected abstract boolean onInterrupt();
@@ -37,32 +40,38 @@ public abstract class Seat implements Runnable {
   }
 
   /**
-   * Called by the holder. Returns false, leaving it the baton, if no thread can be had.
+   * Called by the holder. Returns null, or else why no thread can be had, leaving it the baton.
    *
    * @param standby a thread to wake after this one, so that it is ready when this one's turn ends
    */
-  final boolean receiveBaton(@Nullable Thread standby) {
+  final @Nullable Throwable receiveBaton(@Nullable Thread standby) {
     Thread parked = thread;
     if (parked != null) {
       hasBaton = true;
       LockSupport.unpark(parked);
       LockSupport.unpark(standby);
-      return true;
+      return null;
     }
     try {
-      Thread fresh = scheduler.newThread(this, classLoader);
-      thread = fresh;
-      fresh.start();
-      return true;
-    } catch (Throwable cannotStart) {
-      thread = null;
-      scheduler.baton.append(new Call(Place.CALLBACK_THREAD, () -> failToStart(cannotStart)));
-      return false;
+      scheduler.threads.execute(this);
+      return null;
+    } catch (Throwable refusal) {
+      return refusal;
     }
   }
 
   @Override
   public final void run() {
+    thread = Thread.currentThread();
+    thread.setContextClassLoader(classLoader);
+    try {
+      workAndLeave();
+    } finally {
+      onLeft();
+    }
+  }
+
+  private void workAndLeave() {
     scheduler.baton.take(this, Place.LOOP_THREAD);
     try {
       work();
@@ -75,13 +84,23 @@ public abstract class Seat implements Runnable {
   protected final void runHere() {
     thread = Thread.currentThread();
     scheduler.baton.takeFirst(this);
-    run();
+    workAndLeave();
   }
 
   private void leave() {
     thread = null;
     scheduler.baton.take(null, Place.LOOP_THREAD);
     scheduler.baton.pass(null);
+  }
+
+  /** Called before a {@code sleep(ZERO)}, of which a thread in step follows only the first few. */
+  public final void beforeUsersYield() {
+    scheduler.baton.beforeUsersYield(this);
+  }
+
+  /** Called before a yield of the library's own, which a thread in step always follows. */
+  public final void beforeOwnYield() {
+    scheduler.baton.beforeOwnYield();
   }
 
   /** Gives the baton up, and returns when a step has brought it back. */

@@ -8,6 +8,10 @@ public abstract class Step {
   @Nullable
   Step next;
 
+  /** The call that waits for this step, if any. Set by whoever queues the step. */
+  @Nullable
+  Cause cause;
+
   /** Returns who gets the baton at this step, or null if the holder is to run it. */
   protected @Nullable Seat seat() {
     return null;

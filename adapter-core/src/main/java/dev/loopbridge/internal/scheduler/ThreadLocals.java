@@ -50,6 +50,13 @@ public final class ThreadLocals {
     }
   }
 
+  /** Removes those that are set on this thread, for good. */
+  static void reset() {
+    if (inUse()) {
+      Micrometer.reset();
+    }
+  }
+
   /** Shows {@code visitor} the key of each and its value on this thread, null if it has none. */
   public static void forEach(BiConsumer<Object, @Nullable Object> visitor) {
     if (inUse()) {
@@ -100,6 +107,14 @@ public final class ThreadLocals {
         accessor.setValue(value);
       }
       return earlier == null ? accessor::restore : () -> accessor.restore(earlier);
+    }
+
+    static void reset() {
+      for (ThreadLocalAccessor<?> accessor : REGISTRY.getThreadLocalAccessors()) {
+        if (accessor.getValue() != null) {
+          accessor.restore();
+        }
+      }
     }
 
     static void forEach(BiConsumer<Object, @Nullable Object> visitor) {

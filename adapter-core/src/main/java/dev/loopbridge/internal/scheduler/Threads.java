@@ -1,23 +1,16 @@
 package dev.loopbridge.internal.scheduler;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Where the library's threads come from. */
 public final class Threads {
-  static final boolean VIRTUAL = Runtime.version().feature() >= 21;
-
-  /** Makes threads that keep no JVM alive and inherit no {@link InheritableThreadLocal}. */
-  public static final ThreadFactory FACTORY =
-      VIRTUAL ? virtualThreads() : body -> daemon("loopbridge", body);
-
-  private static final String TIMER_NAME = "loopbridge-timer";
-
-  /** The one timer thread of all loops. It ends a second after the last timer. */
-  static final ScheduledExecutorService TIMER = timer();
+  private static final @Nullable ThreadFactory VIRTUAL =
+      Runtime.version().feature() >= 21 ? virtualThreads() : null;
 
   private Threads() {}
 
@@ -43,11 +36,6 @@ public final class Threads {
     }
   }
 
-  /** It can get to a source's cancel hook as a guest, and must wait for nothing there. */
-  static boolean isTimerThread() {
-    return TIMER_NAME.equals(Thread.currentThread().getName());
-  }
-
   /** Returns a thread that serves the whole JVM, and so must not hold on to a user's loader. */
   public static Thread service(String name, Runnable body) {
     Thread thread = daemon(name, body);
@@ -61,12 +49,8 @@ public final class Threads {
     return thread;
   }
 
-  private static ScheduledExecutorService timer() {
-    var timer = new ScheduledThreadPoolExecutor(1, body -> service(TIMER_NAME, body));
-    timer.setRemoveOnCancelPolicy(true);
-    timer.setKeepAliveTime(1, TimeUnit.SECONDS);
-    timer.allowCoreThreadTimeOut(true);
-    return timer;
+  static void startVirtual(Runnable body) {
+    requireNonNull(VIRTUAL).newThread(body).start();
   }
 
   // By reflection, because the library is compiled for Java 17.

@@ -65,13 +65,14 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
     if (entered != null && !isOpen()) {
       entered.onCancel();
     }
-    try {
-      scope.start(entered);
-    } catch (RejectedExecutionException closed) {
-      onEnd(closed);
-      return;
-    }
-    task.loop.awaitInStep(task.unread() != task.loop.unread);
+    boolean sharesLoop = task.unread() != task.loop.unread;
+    task.loop.runInStep(sharesLoop, () -> {
+      try {
+        scope.start(entered);
+      } catch (RejectedExecutionException closed) {
+        onEnd(closed);
+      }
+    });
   }
 
   @Override

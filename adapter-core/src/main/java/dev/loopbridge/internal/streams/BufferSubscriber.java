@@ -4,6 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.AwaitSite;
 import dev.loopbridge.internal.task.Cursor;
 import dev.loopbridge.internal.task.NestedBuilder;
@@ -29,7 +30,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
   private final Demand demand;
   private final @Nullable Consumer<? super T> onDiscard;
   private final Items items;
-  private final WaitQueue readers = new WaitQueue("the next item of a source");
+  private final WaitQueue waiting = new WaitQueue("the next item of a source");
 
   // Baton holder only.
   private ArrayDeque<T> ready = new ArrayDeque<>();
@@ -40,16 +41,16 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
   // Signals only.
   private long received;
 
-  @GuardedBy("readers")
+  @GuardedBy("waiting")
   private ArrayDeque<T> arrived = new ArrayDeque<>();
 
-  @GuardedBy("readers")
+  @GuardedBy("waiting")
   private boolean ended;
 
-  @GuardedBy("readers")
+  @GuardedBy("waiting")
   private boolean released;
 
-  @GuardedBy("readers")
+  @GuardedBy("waiting")
   private @Nullable Throwable error;
 
   // Written under that monitor: whether arrived has items, which later ones must not overtake.
@@ -94,8 +95,31 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
   }
 
   @Override
-  public @Nullable Consumer<? super T> onDiscard() {
+  @Nullable
+  Consumer<? super T> onDiscard() {
     return onDiscard;
+  }
+
+  @Override
+  public boolean wantsUpstreamDiscards() {
+    return onDiscard != null;
+  }
+
+  /** Operators discard items of any type, and only calling the hook shows whether it takes this one. */
+  @Override
+  public boolean takeDiscarded(Object item) {
+    if (onDiscard == null) {
+      return false;
+    }
+    try {
+      onDiscard.accept(Unchecked.<T>cast(item));
+    } catch (ClassCastException otherType) {
+      Log.debug("A discard hook could not take an item that an operator discarded", otherType);
+      return false;
+    } catch (Throwable thrown) {
+      report(thrown);
+    }
+    return true;
   }
 
   @Override
@@ -107,19 +131,19 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     } else if (isPulling() && !backlog) {
       ready.add(item);
     } else if (post(item)) {
-      readers.wake();
+      waiting.wake();
     } else {
       discard(item);
     }
   }
 
   private boolean post(T item) {
-    synchronized (readers) {
+    synchronized (waiting) {
       if (!released) {
         arrived.add(item);
         if (!backlog) {
           backlog = true;
-          readers.grantAll();
+          waiting.grantNext();
         }
       }
       return !released;
@@ -129,15 +153,15 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
   @Override
   void end(@Nullable Throwable failure) {
     boolean late;
-    synchronized (readers) {
+    synchronized (waiting) {
       late = released || ended;
       if (!late) {
         ended = true;
         error = failure;
-        readers.grantAll();
+        waiting.grantAll();
       }
     }
-    readers.wake();
+    waiting.wake();
     if (late && failure != null) {
       Log.afterCancel(failure);
     }
@@ -150,7 +174,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
         demand.overflow() == null ? demand.prefetch() - (demand.prefetch() >> 2) : Long.MAX_VALUE;
 
     private Items() {
-      super(task);
+      super(task, BufferSubscriber.this.waiting);
     }
 
     @Override
@@ -161,7 +185,6 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
         if (owed >= batch) {
           replenished += owed;
           pull(reader, owed);
-          readers.wakeAll();
         }
         if (!ready.isEmpty()) {
           return true;
@@ -173,7 +196,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     /** Takes what has arrived, or waits for a change. Returns false at the end. */
     private boolean refill(TaskState<?> reader) {
       WaitQueue.Waiter waiter;
-      synchronized (readers) {
+      synchronized (waiting) {
         if (backlog) {
           ArrayDeque<T> empty = ready;
           ready = arrived;
@@ -185,7 +208,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
           return false;
         }
         Headroom.ensure();
-        waiter = readers.add(reader);
+        waiter = waiting.add(reader);
       }
       waiter.await();
       return true;
@@ -194,7 +217,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     @Override
     protected @Nullable Throwable takeFailure() {
       Throwable failure;
-      synchronized (readers) {
+      synchronized (waiting) {
         failure = error;
         error = null;
       }
@@ -206,7 +229,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
       if (isOpen()) {
         ready.addFirst(item);
         TAKEN.lazySet(BufferSubscriber.this, --taken);
-        readers.wakeAll();
+        waiting.wakeNext();
       } else {
         discard(item);
       }
@@ -232,7 +255,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     @Override
     protected void release() {
       Throwable unread;
-      synchronized (readers) {
+      synchronized (waiting) {
         released = true;
         ready.addAll(arrived);
         arrived.clear();
@@ -247,7 +270,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
       } else if (unread != null) {
         report(unread);
       }
-      readers.wakeAll();
+      waiting.wakeAll();
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.task.InlineScope;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.UnreadOutcomes;
@@ -15,6 +16,7 @@ public record Builder<T>(@Nullable EventLoop loop, Coroutine<? extends @Nullable
     implements Origin<T> {
   public Builder {
     requireNonNull(body, "body");
+    ThreadKind.chosen(); // A wrong property is thrown here, and not from subscribe.
   }
 
   @Override

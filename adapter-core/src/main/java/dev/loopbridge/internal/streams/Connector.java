@@ -16,6 +16,9 @@ public interface Connector {
   /** Returns whether the library passes a Context from a subscriber to its source. */
   boolean hasContext();
 
+  /** Returns whether a cancelled source hands back a value that it was about to send. */
+  boolean cancelsWithoutLoss();
+
   /** Returns whether the signal that ends a one-value await waits for the task to have resumed. */
   boolean signalsInStep();
 

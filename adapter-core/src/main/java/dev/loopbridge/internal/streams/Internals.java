@@ -6,7 +6,7 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
 import dev.loopbridge.TimeSource;
 import dev.loopbridge.internal.scheduler.Clock;
-import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
@@ -37,7 +37,7 @@ final class Internals {
   }
 
   static Loop newLoop(Clock clock, Consumer<Throwable> dropped) {
-    return new Loop(clock, Threads.FACTORY, dropped);
+    return new Loop(clock, ThreadKind.chosen(), dropped);
   }
 
   static Throwable outward(Throwable error) {

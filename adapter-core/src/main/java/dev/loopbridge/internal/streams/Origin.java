@@ -7,6 +7,8 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
 import dev.loopbridge.Producer;
 import dev.loopbridge.internal.scheduler.Arguments;
+import dev.loopbridge.internal.scheduler.ThreadKind;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.FutureState;
 import java.util.Collection;
 import java.util.List;
@@ -21,6 +23,7 @@ public interface Origin<T> {
   /** Runs {@code producer} for each subscriber, on {@code loop} or else on a loop of its own. */
   static <T> Origin<T> ofItems(@Nullable EventLoop loop, Producer<T> producer) {
     requireNonNull(producer, "producer");
+    ThreadKind.chosen(); // A wrong property is thrown here, and not from subscribe.
     return (subscriber, host) ->
         new ItemSubscription<T>(subscriber, host, BodySubscription.unreadFor(loop, host)) {
           @Override
@@ -37,8 +40,9 @@ public interface Origin<T> {
   }
 
   /** Emits the values of {@code work}: futures as views, and coroutines run for each subscriber. */
-  static <T> Origin<T> ofAll(Collection<? extends Awaitable<T>> work, boolean inOrder) {
-    List<Awaitable<T>> operands = Arguments.copyOf(work);
+  static <T> Origin<T> ofAll(Collection<? extends Awaitable<? extends T>> work, boolean inOrder) {
+    List<Awaitable<T>> operands = Unchecked.cast(Arguments.copyOf(work));
+    ThreadKind.chosen();
     return (subscriber, host) ->
         new MergeSubscription<T>(subscriber, host, operands, inOrder).open();
   }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
-import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
@@ -78,23 +77,20 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   /** Called just before the task itself first requests, which may take for ever. */
   void beforeFirstPull() {}
 
-  /** Returns the user's own hook, which replaces the Context's. */
-  public @Nullable Consumer<? super T> onDiscard() {
+  /** Returns what takes the items that this has been sent and drops, in place of the Context's hook. */
+  @Nullable
+  Consumer<? super T> onDiscard() {
     return null;
   }
 
-  /** Offers {@link #onDiscard} what an operator upstream discards. Returns whether it was taken. */
+  /** Returns whether {@link #takeDiscarded} may take anything. */
+  public boolean wantsUpstreamDiscards() {
+    return false;
+  }
+
+  /** Offers an item that an operator upstream has discarded. Returns whether it was taken. */
   public boolean takeDiscarded(Object item) {
-    try {
-      requireNonNull(onDiscard()).accept(Unchecked.<T>cast(item));
-    } catch (Throwable thrown) {
-      if (thrown instanceof ClassCastException cast
-          && Erasure.isArgumentCast(cast, item, SourceSubscriber.class)) {
-        return false;
-      }
-      report(thrown);
-    }
-    return true;
+    return false;
   }
 
   /** Returns whether the source has been offered a Context, and no operator has asked for it. */

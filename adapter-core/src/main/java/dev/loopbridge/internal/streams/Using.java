@@ -5,12 +5,16 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.Coroutine;
+import dev.loopbridge.internal.scheduler.Call;
+import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
-import dev.loopbridge.internal.task.UnreadOutcomes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,17 +24,22 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 
-/** One call of {@code using}: a resource is released once, however and whenever it arrives. */
+/**
+ * One call of {@code using}: what {@code acquire} emits is released once, whenever it arrives.
+ *
+ * <p>The caller's cancel does not reach {@code acquire}. A cancelled source may drop a resource in
+ * silence, or discard it among other values from which nothing could tell it apart.
+ */
 final class Using<R> {
+  /** How long an acquire outlives its caller, so that the queue of a stalled pool stays bounded. */
+  private static final Duration PATIENCE = Duration.ofSeconds(10);
+
   private final TaskState<?> task;
   private final Connector connector;
   private final Function<R, ? extends Publisher<?>> release;
   private final @Nullable Environment environment;
 
-  /**
-   * What the await of {@code acquire} has dropped, and what its operators have discarded since the
-   * cancel. The latter is a resource only if the release function takes its type.
-   */
+  /** What {@code acquire} has emitted, only to fail or be cancelled before it completed. */
   @GuardedBy("this")
   private final List<R> dropped = new ArrayList<>(0);
 
@@ -53,11 +62,11 @@ final class Using<R> {
     try {
       value = use.apply(resource);
     } catch (Throwable failure) {
-      releaseDespite(failure, () -> release(task, publisherOf(resource)));
+      releaseDespite(failure, resource);
       throw failure;
     }
     try {
-      release(task, publisherOf(resource));
+      release(task, resource);
     } catch (Throwable failure) {
       Discards.discard(environment, value);
       throw failure;
@@ -66,17 +75,46 @@ final class Using<R> {
   }
 
   private R acquire(Publisher<R> acquire) {
-    R resource;
+    task.suspension.checkpoint();
+    FutureState<@Nullable R> acquired = new ValueSubscriber<R>(
+            task, connector, ValueSubscriber.Take.ONLY, this::onDropped)
+        .startExempt(acquire);
     try {
-      resource = new ValueSubscriber<R>(task, connector, ValueSubscriber.Take.ONLY, this::onDropped)
-          .await(acquire);
+      awaitUnlessCancelled(acquired);
+      return present(acquired.get());
     } catch (Throwable failure) {
-      for (R lost : takeDropped()) {
-        releaseDespite(failure, () -> releaseDropped(task, lost));
-      }
+      takeDropped().forEach(lost -> releaseDespite(failure, lost));
       throw failure;
     }
-    return present(resource);
+  }
+
+  private void awaitUnlessCancelled(FutureState<@Nullable R> acquired) {
+    try {
+      if (!acquired.isDone()) {
+        task.suspension.awaitDone(acquired);
+      }
+      task.throwIfCancelled();
+    } catch (Throwable cancel) {
+      if (acquired.isDone()) {
+        acquired.dropUnread(task.unread());
+      } else {
+        leaveRunning(acquired);
+      }
+      throw cancel;
+    }
+  }
+
+  private void leaveRunning(FutureState<@Nullable R> acquired) {
+    Loop apart = newLoop();
+    Call limit = connector.cancelsWithoutLoss()
+        ? apart.scheduleCheck(apart.clock.after(PATIENCE), acquired::cancel)
+        : null;
+    acquired.watch(apart, Place.ANYWHERE, () -> {
+      if (limit != null) {
+        limit.cancel();
+      }
+      acquired.dropUnread(task.unread());
+    });
   }
 
   /** Keeps hold of what the body returns, which a cancel or its own failed work may overrule. */
@@ -88,7 +126,7 @@ final class Using<R> {
     } catch (Throwable failure) {
       R lost = returned.get();
       if (lost != null) {
-        releaseDespite(failure, () -> release(task, publisherOf(lost)));
+        releaseDespite(failure, lost);
       }
       throw failure;
     }
@@ -109,41 +147,28 @@ final class Using<R> {
 
   private void onDropped(R resource) {
     synchronized (this) {
-      if (dropped.stream().anyMatch(earlier -> earlier == resource)) {
-        return; // Several operators may each discard it.
-      }
-      dropped.add(resource);
       if (!callerHasGone) {
+        dropped.add(resource);
         return;
       }
     }
     releaseApart(resource);
   }
 
-  /** The caller has gone on, and its loop may have closed, so this gets a loop of its own. */
+  /** The caller's loop may have closed by the time that a late resource comes. */
+  private Loop newLoop() {
+    return Internals.newLoop(task.loop.clock, task.unread()::report);
+  }
+
   private void releaseApart(R resource) {
-    UnreadOutcomes unread = Internals.newLoop(task.loop.clock, task.unread()::report).unread;
-    Coroutine.OfVoid body = () -> releaseDropped(CurrentTask.require("using()"), resource);
-    new TaskState<>(unread, "release", environment, body.asCoroutine()::await).startUnowned(null);
+    Coroutine.OfVoid body = () -> release(CurrentTask.require("using()"), resource);
+    new TaskState<>(newLoop().unread, "release", environment, body.asCoroutine()::await)
+        .startUnowned(null);
   }
 
-  private void releaseDropped(TaskState<?> releaser, R candidate) throws Exception {
-    Publisher<?> work;
+  private void releaseDespite(Throwable failure, R resource) {
     try {
-      work = publisherOf(candidate);
-    } catch (ClassCastException cast) {
-      if (!Erasure.isArgumentCast(cast, candidate, Using.class)) {
-        throw cast;
-      }
-      Discards.discard(environment, candidate);
-      return;
-    }
-    release(releaser, work);
-  }
-
-  private void releaseDespite(Throwable failure, Coroutine.OfVoid releasing) {
-    try {
-      releasing.await();
+      release(task, resource);
     } catch (Throwable also) {
       if (also != failure) {
         failure.addSuppressed(also);
@@ -154,11 +179,9 @@ final class Using<R> {
     }
   }
 
-  private Publisher<?> publisherOf(R resource) {
-    return requireNonNull(release.apply(resource), "The release function returned null.");
-  }
-
-  private void release(TaskState<?> releaser, Publisher<?> work) throws Exception {
+  private void release(TaskState<?> releaser, R resource) throws Exception {
+    Publisher<?> work =
+        requireNonNull(release.apply(resource), "The release function returned null.");
     Block.uncancellable(
         releaser,
         () -> new ValueSubscriber<Object>(releaser, connector, ValueSubscriber.Take.LAST, any -> {})

@@ -151,14 +151,9 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   }
 
   @Override
-  public @Nullable Consumer<? super T> onDiscard() {
+  @Nullable
+  Consumer<? super T> onDiscard() {
     return onDiscard;
-  }
-
-  /** Until the cancel, the result is still on its way here, so what is discarded is not that. */
-  @Override
-  public boolean takeDiscarded(Object discarded) {
-    return isCutOff() && super.takeDiscarded(discarded);
   }
 
   @Override
@@ -206,8 +201,19 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     if (isPulling() && failure == null && !ended) {
       ended = true;
       completedInSubscribe = true;
-      return;
+    } else if (connector.signalsInStep() && !task.loop.isHeld()) {
+      task.loop.runInStep(true, () -> {
+        if (task.phase() == TaskState.Phase.RUNNING) {
+          task.loop.followRunningStep(); // It may be about to await this, and so need no waking.
+        }
+        decideResult(failure);
+      });
+    } else {
+      decideResult(failure);
     }
+  }
+
+  private void decideResult(@Nullable Throwable failure) {
     boolean late;
     T lost = null;
     FutureState<@Nullable T> waiting;
@@ -232,9 +238,6 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     }
     if (waiting != null) {
       settle(waiting);
-    }
-    if (connector.signalsInStep()) {
-      task.loop.awaitInStep(true);
     }
   }
 

@@ -64,16 +64,9 @@ public final class Block implements Member {
     return uncancellable;
   }
 
-  /** Tells the watchdog when a timer will cancel this block. */
-  public void setDeadline(long time) {
+  /** Tells the watchdog when a timer is sure to cancel this block. */
+  public void setCertainDeadline(long time) {
     deadline = time;
-  }
-
-  /** Tells the watchdog that a cancel of this block would come to {@code operand}. */
-  public void supervise(FutureState<?> operand) {
-    if (operand instanceof TaskState<?> other && other.loop == loop && !other.isDone()) {
-      other.setSupervisor(this);
-    }
   }
 
   boolean isPastDeadline() {

@@ -1,20 +1,21 @@
 package dev.loopbridge.internal.task;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.BlockingThreads;
 import dev.loopbridge.internal.scheduler.Handover;
 import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Blocking work on a thread beside the loop. A cancel interrupts it and does not wait. */
+/** Blocking work on a thread beside the loop. A cancel interrupts the work, and does not wait for it. */
 public final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
     implements Role, BlockingThreads.Applicant {
   private static final int MAX_CAUSES = 16;
@@ -25,8 +26,12 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
   private final Callable<T> work;
   // Set when the work is sure to run, or sure never to.
   private final AtomicBoolean decided = new AtomicBoolean();
-  // Whoever starts the work writes it, and then looks for a cancel that has missed it.
-  private volatile Runnable interrupt = () -> {};
+  /** Apart from this object, since the tasks that the work starts may keep it for long. */
+  final AtomicBoolean isRunning = new AtomicBoolean();
+
+  /** Set only during the work, so that an interrupt cannot reach the thread's next job. */
+  @GuardedBy("this")
+  private @Nullable Thread runner;
 
   private BlockingCall(TaskState<?> caller, Callable<T> work) {
     super(caller.loop, null);
@@ -35,7 +40,7 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
     this.work = Handover.of(work);
   }
 
-  /** Runs {@code work} on {@code executor}, or else on a new platform thread. */
+  /** Runs {@code work} on {@code executor}, or else on a platform thread of the library's. */
   public static <T extends @Nullable Object> T await(
       TaskState<?> caller, @Nullable Executor executor, Callable<T> work) {
     caller.throwIfCancelled();
@@ -43,7 +48,7 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
     caller.loop.beginBlockingCall();
     if (executor != null) {
       call.startOn(executor);
-    } else if (caller.thread().beneathBlockingCall) {
+    } else if (caller.thread().isBeneathRunningCall()) {
       call.start(); // Waiting for a place could be waiting for the call above.
     } else {
       BlockingThreads.enter(call);
@@ -56,33 +61,26 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
     if (decided.getAndSet(true)) {
       return false;
     }
-    Thread thread = BlockingThreads.newThread(this::run, classLoader);
     try {
-      thread.start();
-    } catch (Throwable cannotStart) {
-      fail(cannotStart);
+      BlockingThreads.startThread(() -> {
+        Thread.currentThread().setContextClassLoader(classLoader);
+        run();
+      });
+      return true;
+    } catch (Throwable refusal) {
+      fail(ThreadKind.noThreadFor("toThread()", refusal));
       loop.endBlockingCall();
       return false;
     }
-    interrupt = thread::interrupt;
-    if (isCancelled()) {
-      thread.interrupt();
-    }
-    return true;
   }
 
   private void startOn(Executor executor) {
-    // It sees to it that an interrupt reaches the executor's thread only during this work.
-    FutureTask<?> interruptible = new FutureTask<>(
-        () -> {
-          if (!decided.getAndSet(true)) {
-            run();
-          }
-        },
-        null);
-    interrupt = () -> interruptible.cancel(true);
     try {
-      executor.execute(interruptible);
+      executor.execute(() -> {
+        if (!decided.getAndSet(true)) {
+          run();
+        }
+      });
     } catch (Throwable rejected) {
       fail(rejected);
       endIfUnstarted();
@@ -93,20 +91,51 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
     Role before = CURRENT.get();
     CURRENT.set(this);
     try {
-      complete(work.call());
+      complete(doWork());
     } catch (Throwable error) {
       if (!fail(error)) {
         reportLate(error);
       }
     } finally {
-      BlockingThreads.leave(this);
       loop.endBlockingCall();
       CURRENT.set(before);
     }
   }
 
+  private T doWork() throws Exception {
+    isRunning.set(true);
+    synchronized (this) {
+      runner = Thread.currentThread();
+      interruptIfCancelled();
+    }
+    try {
+      return work.call();
+    } finally {
+      synchronized (this) {
+        runner = null;
+      }
+      if (isCancelled()) {
+        Thread.interrupted();
+      }
+      isRunning.set(false);
+      BlockingThreads.leave(this);
+    }
+  }
+
+  private synchronized void interruptIfCancelled() {
+    if (runner != null && isCancelled()) {
+      runner.interrupt();
+    }
+  }
+
+  @Override
+  public synchronized @Nullable Thread thread() {
+    return runner;
+  }
+
   private void endIfUnstarted() {
     if (!decided.getAndSet(true)) {
+      BlockingThreads.leave(this);
       loop.endBlockingCall();
     }
   }
@@ -131,8 +160,7 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
   protected void onDone() {
     if (isCancelled()) {
       endIfUnstarted();
-      interrupt.run();
-      BlockingThreads.leave(this);
+      interruptIfCancelled();
     }
   }
 

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * An iterator whose {@code hasNext} suspends. Any task of its loop may read it, and it lasts no
  * longer than the task that opened it.
+ *
+ * <p>A new item wakes only one reader, or many readers would cost the square of their number. That
+ * reader may leave the item where it is, so each reader that stops waiting wakes the next.
  */
 public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   private enum State {
@@ -25,6 +28,7 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   }
 
   protected final TaskState<?> opener;
+  protected final WaitQueue readers;
 
   @SuppressWarnings("this-escape") // The node only keeps the reference, and is linked by open().
   private final Node node = new Node(this);
@@ -32,8 +36,9 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   // Written under the loop's lock.
   private volatile State state = State.OPEN;
 
-  protected Cursor(TaskState<?> opener) {
+  protected Cursor(TaskState<?> opener, WaitQueue readers) {
     this.opener = opener;
+    this.readers = readers;
   }
 
   /** Suspends {@code reader} until {@link #poll} has an item, or returns false at the end. */
@@ -90,7 +95,9 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
     }
     TaskState<?> reader = reader();
     reader.throwIfOwnerCancelled();
-    return fetch(reader);
+    boolean found = fetch(reader);
+    readers.wakeNext();
+    return found;
   }
 
   @Override

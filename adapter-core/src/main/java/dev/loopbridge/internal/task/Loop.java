@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadFactory;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +65,7 @@ public final class Loop extends Scheduler implements Role {
    * Creates an idle loop. Given {@code dropped}, it serves one subscription, and reports there the
    * failures that nobody retrieved when its last task ends.
    */
-  public Loop(Clock clock, ThreadFactory threads, @Nullable Consumer<Throwable> dropped) {
+  public Loop(Clock clock, Executor threads, @Nullable Consumer<Throwable> dropped) {
     super(clock, threads);
     this.unread = new UnreadOutcomes(this, dropped);
   }
@@ -256,8 +256,13 @@ public final class Loop extends Scheduler implements Role {
   }
 
   @Override
-  protected void onCallbackThread() {
+  protected void runCallbacks(Runnable steps) {
     CURRENT.set(this);
+    try {
+      steps.run();
+    } finally {
+      CURRENT.set(null);
+    }
   }
 
   @Override

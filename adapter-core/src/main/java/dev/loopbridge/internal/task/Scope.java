@@ -41,12 +41,13 @@ public final class Scope extends Owner {
   @GuardedBy("loop.lock")
   private @Nullable Set<UnreadOutcome> failures;
 
-  /** One of them that need not wait for the body to end. */
+  /** A daemon's, which does not wait for the body to end. */
   @GuardedBy("loop.lock")
   private @Nullable UnreadOutcome early;
 
   // Baton holder only.
   private @Nullable Throwable failure;
+  private @Nullable CollectedFailures collected;
 
   /** Takes a task that has not been started. Its value is the listener's own business. */
   public Scope(TaskState<?> body, Listener listener) {
@@ -82,12 +83,11 @@ public final class Scope extends Owner {
 
   /** For {@code task} itself: whether {@code body} waits for it, as it does unless it is shielded. */
   public static boolean isWorkOf(TaskState<?> body, TaskState<?> task) {
-    TaskState<?> inner = task;
-    while (inner.owner() instanceof Scope scope) {
-      if (scope.body == body || !(scope.body.supervisor() instanceof TaskState<?> lender)) {
-        return scope.body == body;
+    for (TaskState<?> inner = task; inner != null && inner.owner() instanceof Scope scope; ) {
+      if (scope.body == body) {
+        return true;
       }
-      inner = lender;
+      inner = scope.body.lender();
     }
     return false;
   }
@@ -140,20 +140,18 @@ public final class Scope extends Owner {
     if (failures != null) {
       UnreadOutcomes.keepIn(failures, entry, counts);
     }
-    if (counts && ofDaemon) {
-      failEarly(entry);
+    if (counts && ofDaemon && early == null && !ended && !body.cancellation.isByOwner()) {
+      early = entry;
     } else if (!counts && entry == early) {
       early = null;
     }
   }
 
-  /** Returns whether {@code entry} is to fail this scope at the next review. */
-  @GuardedBy("loop.lock")
-  boolean failEarly(UnreadOutcome entry) {
-    if (early == null && !ended && !body.cancellation.isByOwner()) {
-      early = entry;
+  CollectedFailures collectedFailures() {
+    if (collected == null) {
+      collected = new CollectedFailures(this);
     }
-    return early == entry;
+    return collected;
   }
 
   /** Returns whether {@link #advance} may have something to do. */
@@ -219,6 +217,9 @@ public final class Scope extends Owner {
     if (failure != null) {
       unread.markAllRead(failure);
       unread.countFailingScopes(failure, -1);
+    }
+    if (collected != null) {
+      collected.reportTheRest();
     }
     unread.settleIfEnded();
     unread.afterReports(() -> listener.onEnd(error));

@@ -1,12 +1,11 @@
 package dev.loopbridge.internal.task;
 
 /**
- * Stops a source that keeps a task inside its {@code request} past a timeout or an owner's cancel.
- * The task holds the baton, so no timer can fire until the source lets go.
+ * Stops a source that keeps a task inside its {@code request}, if a cancel of that task is certain.
+ * The task holds the baton, so no timer can fire until the source lets go. A cancel that never came
+ * would leave the task waiting for a source that has been stopped.
  */
 public final class StuckSource {
-  private static final int MAX_SUPERVISORS = 1_000;
-
   private StuckSource() {}
 
   /** From any thread. What it reads may be stale only once that source's await is over. */
@@ -19,17 +18,17 @@ public final class StuckSource {
     }
   }
 
+  /** Looks at the timeouts on the task's stack, which include those around a {@code scope}. */
   private static boolean isTimedOut(TaskState<?> stuck) {
-    Member next = stuck;
-    for (int hops = 0; next != null && hops < MAX_SUPERVISORS; hops++) {
-      TaskState<?> task = next instanceof Block home ? home.task : (TaskState<?>) next;
-      Block block = next instanceof Block home ? home : task.block();
-      for (; block != null; block = block.outer) {
+    for (TaskState<?> task = stuck; task != null; task = task.lender()) {
+      for (Block block = task.block(); block != null; block = block.outer) {
         if (block.isUncancellable() || block.isPastDeadline()) {
           return !block.isUncancellable();
         }
       }
-      next = task.supervisor();
+      if (task.cancellation.isByOwner()) {
+        return false; // It is cleaning up, and its lender does not cancel it twice.
+      }
     }
     return false;
   }

@@ -1,7 +1,6 @@
 package dev.loopbridge.internal.task;
 
 import dev.loopbridge.internal.scheduler.Headroom;
-import dev.loopbridge.internal.scheduler.Place;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -57,7 +56,7 @@ public final class Suspension {
     TaskThread own = task.thread();
     own.pollInterrupt();
     if (future instanceof TaskState<?> other && other.loop == task.loop && !other.isDone()) {
-      other.setSupervisor(task);
+
       other.suspension.isInChain = true;
     }
     task.setPhase(TaskState.Phase.WAITING);
@@ -201,8 +200,9 @@ public final class Suspension {
     }
   }
 
-  /** Lets all that is ready run first. */
+  /** Lets all that is ready run first, as {@code sleep(ZERO)} does. */
   public void yieldTurn() {
+    task.thread().beforeUsersYield();
     passTurn();
     task.throwIfCancelled();
   }
@@ -219,7 +219,7 @@ public final class Suspension {
   /** Suspends for a while, whatever happens. */
   void pause(Duration length) {
     task.setPhase(TaskState.Phase.WAITING);
-    task.loop.schedule(task.loop.clock.after(length), Place.ANYWHERE, task.thread().turn::fire);
+    task.loop.scheduleCheck(task.loop.clock.after(length), task.thread().turn::fire);
     task.thread().suspend();
     resume();
   }
@@ -244,17 +244,22 @@ public final class Suspension {
 
   public void yieldIfLongRunning() {
     if (task.thread().hasRunLong()) {
-      Headroom.ensure();
-      yieldTurn();
+      yieldOnOwnAccord();
+      task.throwIfCancelled();
     }
   }
 
   /** A checkpoint for a caller that holds an item, and so must not throw: whether a cancel is due. */
   public boolean checkpointInSource() {
     if (task.thread().countCheckpoint()) {
-      Headroom.ensure();
-      passTurn();
+      yieldOnOwnAccord();
     }
     return task.cancellation.isPending();
+  }
+
+  private void yieldOnOwnAccord() {
+    Headroom.ensure();
+    task.thread().beforeOwnYield();
+    passTurn();
   }
 }

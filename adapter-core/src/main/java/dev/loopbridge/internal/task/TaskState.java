@@ -49,8 +49,8 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   private @Nullable TaskThread thread;
   private @Nullable Block block;
   private @Nullable Set<Cursor<?>> cursors;
-  /** The task, or the block of a group or race, whose cancel would come to this task. */
-  private @Nullable Member supervisor;
+  /** The task whose thread this one runs on, if it has none of its own. */
+  private @Nullable TaskState<?> lender;
 
   public TaskState(
       UnreadOutcomes unread,
@@ -85,7 +85,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
 
   /** As {@link #startUnder}, for the task of a group or race, wherever its creator is just now. */
   public void startIn(Block home, boolean asDaemon) {
-    supervisor = home;
+
     start(home.task, () -> Block.placeIn(home.task, home), asDaemon);
   }
 
@@ -148,7 +148,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   @SuppressWarnings("GuardedBy")
   void runOnThreadOf(TaskState<?> lender, FutureState<?> wait) {
     thread = lender.thread();
-    supervisor = lender;
+    this.lender = lender;
     synchronized (loop.lock) {
       enterTree(lender, lender.placeForWork());
     }
@@ -265,7 +265,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
     environment = null;
     thread = null;
     cursors = null;
-    supervisor = null;
+    lender = null;
     return super.leaveTree();
   }
 
@@ -400,13 +400,9 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
     return cursors;
   }
 
-  void setSupervisor(Member next) {
-    supervisor = next;
-  }
-
   @Nullable
-  Member supervisor() {
-    return supervisor;
+  TaskState<?> lender() {
+    return lender;
   }
 
   int depth() {

@@ -2,6 +2,8 @@ package dev.loopbridge.internal.task;
 
 import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.scheduler.Seat;
+import dev.loopbridge.internal.scheduler.ThreadKind;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class TaskThread extends Seat implements Role {
   private static final int CHECKPOINTS_PER_TURN = 256;
 
-  /** Whether a {@code toThread} call is waiting for this thread, however indirectly. */
-  final boolean beneathBlockingCall;
+  /** Whether the {@code toThread} call that started this, however indirectly, is still running. */
+  private final @Nullable AtomicBoolean callAboveIsRunning;
 
   final Watcher turn;
 
@@ -37,8 +39,15 @@ public final class TaskThread extends Seat implements Role {
     this.task = first;
     this.turn = new Turn(first.loop);
     Role role = creator != null ? creator : CURRENT.get();
-    this.beneathBlockingCall =
-        role instanceof BlockingCall || (role instanceof TaskThread t && t.beneathBlockingCall);
+    if (role instanceof BlockingCall<?> call) {
+      this.callAboveIsRunning = call.isRunning;
+    } else {
+      this.callAboveIsRunning = role instanceof TaskThread above ? above.callAboveIsRunning : null;
+    }
+  }
+
+  boolean isBeneathRunningCall() {
+    return callAboveIsRunning != null && callAboveIsRunning.get();
   }
 
   /** Returns the task that is running on this thread, or was last. */
@@ -61,6 +70,11 @@ public final class TaskThread extends Seat implements Role {
   protected void work() {
     CURRENT.set(this);
     task.runBody();
+  }
+
+  @Override
+  protected void onLeft() {
+    CURRENT.set(null); // A pooled thread must not keep its last task alive.
   }
 
   /** Called as a task's body ends: what runs from here on is the library's, or a subscriber's. */
@@ -89,8 +103,8 @@ public final class TaskThread extends Seat implements Role {
   }
 
   @Override
-  protected void failToStart(Throwable cause) {
-    task.end(null, cause);
+  protected void failToStart(Throwable refusal) {
+    task.end(null, ThreadKind.noThreadFor(task.describe(), refusal));
   }
 
   @Override

@@ -4,15 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.TimerThread;
 import java.lang.ref.Cleaner;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A failure, or a value in need of discarding, that nobody has read so far. It is closed exactly
  * once: by a reader, by the scope that it fails, when the last task that might read it has ended,
- * or when its future is collected. So it must not refer to that future.
+ * or after its future is collected. So it must not refer to that future.
  */
 final class UnreadOutcome implements Member {
+  private static final long RETRY = TimeUnit.SECONDS.toNanos(1);
+
   private final Loop loop;
   private final UnreadOutcomes book;
   private final @Nullable Throwable error;
@@ -44,6 +48,9 @@ final class UnreadOutcome implements Member {
 
   @GuardedBy("loop.lock")
   private boolean logged;
+
+  @GuardedBy("loop.lock")
+  private boolean collected;
 
   @GuardedBy("loop.lock")
   private Cleaner.@Nullable Cleanable cleanable;
@@ -114,6 +121,18 @@ final class UnreadOutcome implements Member {
   @GuardedBy("loop.lock")
   boolean belongsToOwnerOf(TaskState<?> reader) {
     return reader.loop == loop && reader.owner() == scope;
+  }
+
+  @GuardedBy("loop.lock")
+  boolean failsItsScope() {
+    return counts;
+  }
+
+  /** Returns whether this has outlived its future. A daemon's is about to fail the scope anyway. */
+  @GuardedBy("loop.lock")
+  @SuppressWarnings("GuardedBy")
+  boolean isKeptBy(Scope keeper) {
+    return collected && scope == keeper && (!(ofDaemon && counts) || keeper.hasEnded());
   }
 
   /** Returns false if there is nothing left to watch. */
@@ -221,7 +240,10 @@ final class UnreadOutcome implements Member {
     boolean decisive;
     synchronized (loop.lock) {
       if (!closed && watchers == 0 && cleanable == null) {
-        cleanable = Collector.CLEANER.register(future, this::collected);
+        cleanable = Collector.whenCollected(future, this::collected);
+        if (cleanable == null) {
+          TimerThread.schedule(() -> unwatched(future), RETRY);
+        }
       }
       judge = scope;
       decisive = (judge != null && judge.needsReview()) || book.needsSettling();
@@ -254,8 +276,9 @@ final class UnreadOutcome implements Member {
         return;
       }
       Scope judge = scope;
-      if (counts && judge != null && judge.failEarly(this)) {
-        next = () -> book.review(judge);
+      if (error != null && judge != null && !judge.hasEnded()) {
+        collected = true;
+        next = judge.collectedFailures()::onCollected;
       } else {
         Runnable pending = close();
         next = error != null ? () -> book.report(error) : requireNonNull(pending);
@@ -269,10 +292,5 @@ final class UnreadOutcome implements Member {
   public boolean abandon(Sweep sweep, boolean begunByBlock) {
     sweep.afterWalk(this::excuse);
     return false;
-  }
-
-  /** Its thread starts with the first outcome that nobody is waiting for. */
-  private static final class Collector {
-    static final Cleaner CLEANER = Cleaner.create();
   }
 }

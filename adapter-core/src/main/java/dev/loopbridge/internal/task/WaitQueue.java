@@ -106,6 +106,13 @@ public final class WaitQueue {
     add(task).await();
   }
 
+  /** Grants and wakes the first that is still waiting. The caller must not hold the monitor. */
+  public void wakeNext() {
+    if (grantNext()) {
+      wake();
+    }
+  }
+
   /** Grants and wakes everyone. The caller must not hold the monitor. */
   public void wakeAll() {
     if (hasWaiters()) {

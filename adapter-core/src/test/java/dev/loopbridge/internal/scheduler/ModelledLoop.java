@@ -25,7 +25,7 @@ final class ModelledLoop {
   }
 
   private final ConcurrentLinkedQueue<Thread> threads = new ConcurrentLinkedQueue<>();
-  final Loop loop = new Loop(new JumpingClock(), this::newThread, null);
+  final Loop loop = new Loop(new JumpingClock(), body -> newThread(body).start(), null);
   private final AtomicInteger holders = new AtomicInteger();
   private final AtomicBoolean twoHolders = new AtomicBoolean();
   private final ConcurrentLinkedQueue<String> turns = new ConcurrentLinkedQueue<>();

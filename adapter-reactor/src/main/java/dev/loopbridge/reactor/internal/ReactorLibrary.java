@@ -8,9 +8,14 @@ import reactor.core.scheduler.Schedulers;
 
 /** Tells the core, which cannot import Reactor, what it needs to know of it. */
 public final class ReactorLibrary implements Library {
+  static {
+    BlockRefusal.install();
+  }
+
+  /** A task's thread may wait for our own work, though Reactor has been told that it must not block. */
   @Override
   public boolean isNonBlockingThread() {
-    return Schedulers.isInNonBlockingThread();
+    return !BlockRefusal.appliesToCaller() && Schedulers.isInNonBlockingThread();
   }
 
   @Override

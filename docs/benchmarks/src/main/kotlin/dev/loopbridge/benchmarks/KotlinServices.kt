@@ -1,5 +1,6 @@
 package dev.loopbridge.benchmarks
 
+import kotlinx.coroutines.Dispatchers
 import kotlinx.coroutines.ExperimentalCoroutinesApi
 import kotlinx.coroutines.flow.asFlow
 import kotlinx.coroutines.flow.flatMapMerge
@@ -7,6 +8,7 @@ import kotlinx.coroutines.flow.flow
 import kotlinx.coroutines.reactor.awaitSingle
 import kotlinx.coroutines.reactor.mono
 import kotlinx.coroutines.runBlocking
+import kotlinx.coroutines.withContext
 import kotlinx.coroutines.withTimeout
 import reactor.core.publisher.Mono
 
@@ -36,6 +38,16 @@ internal object KotlinServices {
   fun runReady(): Sum {
     val sum = Sum()
     repeat(Batch.HOPS) { sum.add(runBlocking { Sources.ready(it).awaitSingle() }) }
+    return sum
+  }
+
+  @JvmStatic fun blockingCallsOnEventLoop(): Sum = runBlocking { blockingCalls() }
+
+  @JvmStatic fun blockingCallsOnPool(): Mono<Sum> = mono { blockingCalls() }
+
+  private suspend fun blockingCalls(): Sum {
+    val sum = Sum()
+    repeat(Batch.HOPS) { sum.add(withContext(Dispatchers.IO) { it }) }
     return sum
   }
 

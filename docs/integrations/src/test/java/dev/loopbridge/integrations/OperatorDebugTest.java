@@ -2,20 +2,25 @@ package dev.loopbridge.integrations;
 
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static dev.loopbridge.reactor.ReactorBridge.using;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.loopbridge.Coroutine;
+import dev.loopbridge.EventLoop;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
@@ -102,5 +107,33 @@ class OperatorDebugTest {
         .findFirst()
         .orElseThrow()
         .getMessage();
+  }
+
+  @Test
+  void anAwaitedBuilderStaysOnItsCallersThreadAndLoop() throws Exception {
+    run(() -> {
+      assertSame(Thread.currentThread(), await(mono(Thread::currentThread)));
+      assertSame(EventLoop.current(), await(mono(EventLoop::current)));
+      assertSame(
+          Thread.currentThread(),
+          using(mono(Thread::currentThread), same -> same, any -> Mono.empty()));
+    });
+  }
+
+  @Test
+  @SuppressWarnings("deprecation") // It is what the code that Reactor's debug agent writes calls.
+  void theTracesOfTheDebugAgentMoveNoBuilderEither() throws Exception {
+    Hooks.resetOnOperatorDebug();
+    Publisher<Thread> traced = Hooks.addReturnInfo(
+        Hooks.addCallSiteInfo(mono(Thread::currentThread), "mono\ncaller"), "caller");
+
+    assertSame(Thread.currentThread(), run(() -> awaitSingle(traced)));
+  }
+
+  @Test
+  void aUsersCheckpointIsAnOperatorAsItIsWithoutTheHook() {
+    assertThrows(IOException.class, () -> run(() -> await(order().checkpoint("ordering"))));
+
+    assertThat(traceback()).contains("ordering", "Test.order(");
   }
 }

@@ -1,12 +1,15 @@
 package dev.loopbridge.integrations;
 
+import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.rxjava.RxBridge.await;
 import static dev.loopbridge.rxjava.RxBridge.forEach;
 import static dev.loopbridge.rxjava.RxBridge.single;
 import static dev.loopbridge.rxjava.RxBridge.toFuture;
+import static dev.loopbridge.rxjava.RxBridge.using;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopbridge.AsyncFunction;
+import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.VertxOptions;
@@ -17,7 +20,11 @@ import io.vertx.rxjava3.core.http.HttpClient;
 import io.vertx.rxjava3.core.http.HttpClientRequest;
 import io.vertx.rxjava3.core.http.HttpClientResponse;
 import io.vertx.rxjava3.core.http.HttpServerRequest;
+import io.vertx.rxjava3.core.shareddata.Lock;
+import io.vertx.rxjava3.core.shareddata.SharedData;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
@@ -115,5 +122,24 @@ class VertxTest {
         .filter(right -> !right)
         .count()
         .blockingGet();
+  }
+
+  @Test
+  void usingReleasesALockThatVertxGrantsAfterTheTimeout() {
+    SharedData shared = vertx.sharedData();
+    Lock held = shared.rxGetLocalLock("stock").blockingGet();
+
+    single(() -> withTimeout(
+            Duration.ofMillis(1),
+            () -> using(
+                shared.rxGetLocalLock("stock"),
+                lock -> "used",
+                lock -> Completable.fromAction(lock::release))))
+        .test()
+        .awaitDone(1, TimeUnit.MINUTES)
+        .assertError(TimeoutException.class);
+    held.release();
+
+    shared.rxGetLocalLock("stock").test().awaitDone(1, TimeUnit.MINUTES).assertValueCount(1);
   }
 }

@@ -31,7 +31,8 @@ final class Child implements AutoCloseable {
   /** Starts another JVM of the JDK that runs this one. */
   static Child java(String... arguments) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return new Child(Stream.concat(Stream.of(java), Stream.of(arguments)).toList());
+    String threads = "-Dloopbridge.threads=" + System.getProperty("loopbridge.threads", "");
+    return new Child(Stream.concat(Stream.of(java, threads), Stream.of(arguments)).toList());
   }
 
   /** Returns the output, once the process has succeeded. */

@@ -23,6 +23,7 @@ import dev.loopbridge.benchmarks.RxIterate;
 import dev.loopbridge.benchmarks.Subscribe;
 import dev.loopbridge.benchmarks.SwitchTasks;
 import dev.loopbridge.benchmarks.TimedRequest;
+import dev.loopbridge.benchmarks.ToThread;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -118,8 +119,14 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
           "map",
           MapRemote.class,
           "`mapConcurrent` over remote awaits, 64 at a time",
-          "`flatMapMerge`",
-          1.0),
+          "`flatMapMerge`", 1.25),
+      new Row(
+          "to-thread",
+          ToThread.class,
+          "`toThread`, with pooled threads",
+          List.of(
+              kotlin("`withContext(IO)` in `runBlocking`", 1.25),
+              new Peer("kotlinPool", "Kotlin, `withContext(IO)` on `Dispatchers.Default`", null))),
       new Row(
           "queue",
           Queueing.class,
@@ -129,9 +136,8 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
               new Peer("kotlinPool", "Kotlin, `Channel` on `Dispatchers.Default`", null))),
       againstKotlin("lock", Locking.class, "an uncontended `AsyncLock`", "`Mutex`", 0.5),
       againstKotlin(
-          "generate", Generate.class, "an item of `generate`", "a rendezvous `Channel`", null),
-      new Row(
-          "in-step",
+          "generate", Generate.class, "an item of `generate`", "a rendezvous `Channel`", 4.0),
+ new Row( "in-step",
           InStep.class,
           "subscribe in step, from a platform thread",
           List.of(new Peer("thread", THREAD + ", start and join", 1.3))),

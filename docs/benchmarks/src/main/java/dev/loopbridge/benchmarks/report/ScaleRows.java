@@ -1,6 +1,6 @@
 package dev.loopbridge.benchmarks.report;
 
-import dev.loopbridge.benchmarks.PeerThreads;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.benchmarks.Sleepers;
 import java.io.IOException;
 import java.time.Duration;
@@ -24,7 +24,7 @@ final class ScaleRows {
     String heap = "heap per task, " + many + " asleep";
     String time = "time per task to start and cancel " + many;
     String cancel = "time per task to cancel " + many;
-    if (!PeerThreads.VIRTUAL) {
+    if (ThreadKind.chosen() != ThreadKind.VIRTUAL) {
       Stream.of(heap, time, cancel)
           .forEach(work -> table.unmeasured(work, "needs virtual threads"));
       return;
