@@ -1,11 +1,7 @@
 package dev.loopbridge.lint;
 
-import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.util.TreePath;
-import java.util.Set;
 import javax.lang.model.element.Element;
-import javax.lang.model.element.Modifier;
-import javax.lang.model.type.TypeVariable;
 import org.jspecify.annotations.Nullable;
 
 /** Rule 1: a publisher that is made, and that nothing subscribes to. */
@@ -19,41 +15,29 @@ final class DroppedPublisher implements Rule {
       "This lambda only builds the %2$s that %1$s returns, so the work does not run inside %4$s."
           + " %3$s");
 
-  private static final Set<String> FUNCTIONAL = Set.of("java.lang.FunctionalInterface");
-  private static final Set<String> FUNCTION_METHODS = Set.of("apply", "call", "get");
-
   private final Program program;
+  private final FateFinder fates;
 
   DroppedPublisher(Program program) {
     this.program = program;
+    this.fates = new FateFinder(program, Reactive::isPublisher);
   }
 
   @Override
   public void check(Outline outline, Findings findings) {
     for (Call call : outline.calls) {
-      String type = publisherMadeBy(call);
-      if (type != null) {
+      String type = Names.of(call.madeType(program));
+      if (Reactive.isPublisher(type)) {
         Fault fault = faultOf(call, type);
-        if (fault != null && !actsByItself(call.method()) && !isMockVerification(call.path())) {
+        if (fault != null && !actsByItself(call.method()) && !call.mayIgnoreResult(program)) {
           report(call, type, fault, findings);
         }
       }
     }
   }
 
-  /** A method such as {@code Map.put} or {@code requireNonNull} returns one, but makes none. */
-  private @Nullable String publisherMadeBy(Call call) {
-    Method method = call.method();
-    boolean callsFunction = FUNCTION_METHODS.contains(method.name())
-        && method.element().getReturnType() instanceof TypeVariable
-        && method.element().getModifiers().contains(Modifier.ABSTRACT)
-        && Annotations.find(method.ownerType(), FUNCTIONAL) != null;
-    String type = callsFunction ? Names.of(program.type(call.path())) : method.returns();
-    return Reactive.isPublisher(type) ? type : null;
-  }
-
   private @Nullable Fault faultOf(Call call, String type) {
-    return switch (Fate.of(program, call.path())) {
+    return switch (fates.of(call.path())) {
       case DROPPED -> DROPPED;
       case LOST -> LOST;
       case KEPT -> Reactive.hasOneValue(type) && isAllThatItsLambdaDoes(call) ? ONLY_BUILT : null;
@@ -61,29 +45,15 @@ final class DroppedPublisher implements Rule {
   }
 
   private boolean isAllThatItsLambdaDoes(Call call) {
-    Body body = call.body();
-    TreePath function = Fate.functionReturning(call.path());
-    return body.place == Place.COROUTINE
-        && body.taker != null
-        && Library.needsWork(body.taker)
-        && function != null
-        && function.getLeaf().equals(body.path.getLeaf())
-        && !Library.isCombiner(program.implementedBy(function))
-        && !body.behaviour.suspends().holds()
-        // A method that declares an exception may suspend where we cannot see it.
-        && Syntax.find(function, MethodInvocationTree.class::isInstance).stream()
-            .map(program::method)
-            .allMatch(
-                method -> method != null && method.element().getThrownTypes().isEmpty())
-        && call.method().element().getThrownTypes().isEmpty();
+    TreePath function = Syntax.functionReturning(call.path());
+    return function != null
+        && function.getLeaf().equals(call.body().path.getLeaf())
+        && call.isInIdleBlock(program);
   }
 
   private static boolean actsByItself(Method method) {
     return (method.name().equals("autoConnect") && Reactive.declares(method))
-        || hasLazyTwin(method)
-        || method.element().getAnnotationMirrors().stream()
-            .map(annotation -> annotation.getAnnotationType().asElement().getSimpleName())
-            .anyMatch(name -> name.contentEquals("CanIgnoreReturnValue"));
+        || hasLazyTwin(method);
   }
 
   /** In Vert.x, {@code end()} subscribes to {@code rxEnd()} and returns the cached result. */
@@ -95,12 +65,6 @@ final class DroppedPublisher implements Rule {
       }
     }
     return false;
-  }
-
-  /** Matches {@code verify(repository).save(order)} and its kin. */
-  private boolean isMockVerification(TreePath call) {
-    Method source = program.method(Syntax.receiver(call));
-    return source != null && source.owner().startsWith("org.mockito.");
   }
 
   private static void report(Call call, String type, Fault fault, Findings findings) {

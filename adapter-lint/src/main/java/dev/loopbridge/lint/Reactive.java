@@ -1,9 +1,7 @@
 package dev.loopbridge.lint;
 
 import java.util.Set;
-import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.type.WildcardType;
 import org.jspecify.annotations.Nullable;
 
 /** What the plugin knows of Reactor and RxJava 3. */
@@ -48,19 +46,6 @@ final class Reactive {
 
   static boolean hasOneValue(String type) {
     return ONE_VALUE.contains(type);
-  }
-
-  /** Returns whether {@code type} has a publisher inside, as {@code Task<Mono<User>>} does. */
-  static boolean holdsPublisher(@Nullable TypeMirror type) {
-    if (type instanceof DeclaredType declared) {
-      for (TypeMirror argument : declared.getTypeArguments()) {
-        TypeMirror held = argument instanceof WildcardType any ? any.getExtendsBound() : argument;
-        if (isPublisher(held) || holdsPublisher(held)) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 
   /** Returns whether {@code method} is an operator, or belongs to a sink or a scheduler. */

@@ -10,6 +10,7 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.StatementTree;
 import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.Tree;
@@ -46,6 +47,16 @@ final class Syntax {
   /** Returns the method or lambda that the {@code return} at {@code path} leaves. */
   static @Nullable TreePath returnedFrom(TreePath path) {
     return enclosing(path, tree -> tree instanceof MethodTree || isFunction(tree));
+  }
+
+  /** Returns the lambda or method reference whose result is the value of {@code call}. */
+  static @Nullable TreePath functionReturning(TreePath call) {
+    if (call.getLeaf() instanceof MemberReferenceTree) {
+      return call;
+    }
+    TreePath user = outer(call).getParentPath();
+    TreePath function = user.getLeaf() instanceof ReturnTree ? returnedFrom(user) : user;
+    return function != null && function.getLeaf() instanceof LambdaExpressionTree ? function : null;
   }
 
   /** Returns the trees in {@code root} that match, but none from a class declared in it. */
