@@ -1,6 +1,7 @@
 import io.reactivex.rxjava3.core.*;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.*;
 import reactor.core.publisher.*;
 
 /** What the cases work with. */
@@ -29,6 +30,18 @@ abstract class Shop {
     Observable<String> changes();
   }
 
+  interface Client {
+    CompletableFuture<String> send(String id);
+
+    CompletionStage<String> stage(String id);
+
+    Reply<String> command(String id);
+  }
+
+  /** A client's own kind of stage, as Lettuce has. */
+  interface Reply<T> extends CompletionStage<T> {}
+
+  Client client;
   Repository repo;
   RxRepository rx;
   List<String> list;

@@ -6,14 +6,18 @@ package dev.loopbridge.lint;
  * @param suspends calling it may suspend the caller
  * @param cancellable it may suspend with no protection from a cancel, and so throw one
  * @param onLoop it runs in a coroutine or a loop callback
+ * @param inCoroutine it runs in a coroutine
  */
-record Behaviour(Fact suspends, Fact cancellable, Fact onLoop) {
+record Behaviour(Fact suspends, Fact cancellable, Fact onLoop, Fact inCoroutine) {
   static Behaviour unknown() {
-    return new Behaviour(new Fact(), new Fact(), new Fact());
+    return new Behaviour(new Fact(), new Fact(), new Fact(), new Fact());
   }
 
   static Behaviour suspending(boolean cancellable) {
     return new Behaviour(
-        Fact.established(), cancellable ? Fact.established() : new Fact(), Fact.established());
+        Fact.established(),
+        cancellable ? Fact.established() : new Fact(),
+        Fact.established(),
+        Fact.established());
   }
 }

@@ -34,11 +34,14 @@ final class Body {
     this.place = place;
     this.behaviour = behaviour;
     this.taker = taker;
-    if (place == Place.COROUTINE || place == Place.LOOP_CALLBACK) {
+    if (place == Place.COROUTINE) {
+      behaviour.inCoroutine().establish();
+    } else if (place == Place.LOOP_CALLBACK) {
       behaviour.onLoop().establish();
     } else if (place == Place.UNKNOWN) {
-      behaviour.suspends().implies(behaviour.onLoop());
+      behaviour.suspends().implies(behaviour.inCoroutine());
     }
+    behaviour.inCoroutine().implies(behaviour.onLoop());
     behaviour.onLoop().implies(checked);
     if (enclosing != null) {
       enclosing.checked.implies(checked);

@@ -40,7 +40,8 @@ final class DroppedPublisher implements Rule {
     return switch (fates.of(call.path())) {
       case DROPPED -> DROPPED;
       case LOST -> LOST;
-      case KEPT -> Reactive.hasOneValue(type) && isAllThatItsLambdaDoes(call) ? ONLY_BUILT : null;
+      case KEPT, UNREAD ->
+        Reactive.hasOneValue(type) && isAllThatItsLambdaDoes(call) ? ONLY_BUILT : null;
     };
   }
 
@@ -70,7 +71,7 @@ final class DroppedPublisher implements Rule {
   private static void report(Call call, String type, Fault fault, Findings findings) {
     Body body = call.body();
     Fact checked = Library.isBuilder(call.method()) ? Fact.established() : body.checked;
-    String simpleName = type.substring(type.lastIndexOf('.') + 1);
+    String simpleName = Names.simple(type);
     Object taker = body.taker == null ? "" : body.taker;
     findings.reportIf(
         checked, call.path(), fault, call.method(), simpleName, fix(call, type), taker);

@@ -6,5 +6,7 @@ enum Fate {
   KEPT,
   /** It is wrapped, in a type that no longer says what it holds. */
   LOST,
+  /** It is the result of a block, and the code that gets that result never takes it out. */
+  UNREAD,
   DROPPED
 }

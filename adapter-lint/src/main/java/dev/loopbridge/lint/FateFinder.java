@@ -3,8 +3,11 @@ package dev.loopbridge.lint;
 import static dev.loopbridge.lint.Fate.DROPPED;
 import static dev.loopbridge.lint.Fate.KEPT;
 import static dev.loopbridge.lint.Fate.LOST;
+import static dev.loopbridge.lint.Fate.UNREAD;
 
+import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
+import com.sun.source.tree.LambdaExpressionTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.VariableTree;
@@ -63,13 +66,21 @@ final class FateFinder {
     } else if (!wrapped) {
       return KEPT;
     } else if (tree instanceof VariableTree) {
-      return storedAs(program.type(user));
+      List<TreePath> uses = program.usesOfLocal(user);
+      Fate stored = storedAs(program.type(user));
+      return stored == KEPT && !uses.isEmpty() && noneKeeps(uses, true) ? UNREAD : stored;
+    } else if (tree instanceof EnhancedForLoopTree loop) {
+      return program.usesOfLocal(new TreePath(user, loop.getVariable())).isEmpty() ? UNREAD : KEPT;
     } else if (tree instanceof ReturnTree) {
       Method method = program.method(Syntax.returnedFrom(user));
       return method == null ? KEPT : storedAs(method.element().getReturnType());
     }
     TreePath operator = Syntax.callOn(value);
-    return operator != null ? asReceiverOf(operator) : asArgumentOf(Syntax.callTaking(value));
+    return operator != null ? asReceiverOf(operator) : asArgument(value);
+  }
+
+  private boolean noneKeeps(List<TreePath> uses, boolean wrapped) {
+    return uses.stream().noneMatch(use -> follow(use, wrapped) == KEPT);
   }
 
   private Fate asResultOf(TreePath function, boolean wrapped) {
@@ -95,7 +106,27 @@ final class FateFinder {
         : (place == Place.OPERATOR || place == Place.INLINE) && MAPPERS.contains(taker.name());
     // An operator such as flatMap subscribes to the wrapper, and emits what was in it.
     boolean unwraps = wrapped && place == Place.OPERATOR && holdsFollowed(result);
-    return handsItBack || unwraps ? passedOnBy(call) : KEPT;
+    Fate fate = handsItBack || unwraps ? passedOnBy(call) : KEPT;
+    if (fate != KEPT || !handsItBack || !Library.declares(taker)) {
+      return fate;
+    }
+    boolean isOperand = Library.is(taker, "zip") && !Library.isCombiner(implemented);
+    boolean unread =
+        isOperand ? isIgnoredByCombiner(function, call, wrapped) : holdsOnlyObjects(result);
+    return unread ? UNREAD : KEPT;
+  }
+
+  private boolean isIgnoredByCombiner(TreePath operand, TreePath zip, boolean wrapped) {
+    List<? extends Tree> arguments = Syntax.arguments(zip);
+    int index = Syntax.argumentIndex(operand);
+    if (arguments.get(arguments.size() - 1) instanceof LambdaExpressionTree combiner
+        && index < arguments.size() - 1
+        && index < combiner.getParameters().size()) {
+      TreePath parameter =
+          new TreePath(new TreePath(zip, combiner), combiner.getParameters().get(index));
+      return noneKeeps(program.usesOfLocal(parameter), wrapped);
+    }
+    return false;
   }
 
   private Fate asReceiverOf(TreePath call) {
@@ -120,12 +151,16 @@ final class FateFinder {
     return method.name().startsWith("do") || method.name().equals("peek");
   }
 
-  private Fate asArgumentOf(@Nullable TreePath call) {
+  private Fate asArgument(TreePath value) {
+    TreePath call = Syntax.callTaking(value);
     Method method = program.method(call);
-    if (call == null
-        || method == null
-        || !Library.declares(method)
-        || Syntax.arguments(call).stream().anyMatch(Syntax::isFunction)) {
+    if (call == null || method == null) {
+      return KEPT;
+    }
+    if (!Library.declares(method)) {
+      return storedAs(program.parameterType(call, value)) == LOST ? UNREAD : KEPT;
+    }
+    if (Syntax.arguments(call).stream().anyMatch(Syntax::isFunction)) {
       return KEPT;
     }
     return Library.is(method, "awaitCompletion") ? DROPPED : passedOnBy(call);
@@ -148,6 +183,14 @@ final class FateFinder {
       }
     }
     return false;
+  }
+
+  /** Matches {@code Object}, {@code Task<Object>}, {@code Future<List<Object>>} and so on. */
+  private static boolean holdsOnlyObjects(@Nullable TypeMirror type) {
+    if (type instanceof DeclaredType declared && declared.getTypeArguments().size() == 1) {
+      return holdsOnlyObjects(declared.getTypeArguments().get(0));
+    }
+    return Names.of(type).equals("java.lang.Object");
   }
 
   /** Returns the fate of a wrapped value whose wrapper is known only as {@code type}. */

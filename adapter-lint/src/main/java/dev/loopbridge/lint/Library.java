@@ -44,9 +44,9 @@ final class Library {
       "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty");
 
   private static final Set<String> NEEDING_WORK = Set.of(
-      "createTask", "gather", "gatherSettled", "mapConcurrent", "mapOrdered", "mapUnordered",
-      "race", "scope", "shield", "uncancellable", "waitFor", "withDeadline", "withTimeout",
-      "withTimeoutOrEmpty", "within", "zip");
+      "createTask", "forEachConcurrent", "gather", "gatherSettled", "mapConcurrent", "mapOrdered",
+      "mapUnordered", "race", "runWithDeadline", "runWithin", "scope", "shield", "uncancellable",
+      "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty", "within", "zip");
 
   private static final Set<String> CALLBACK_TAKERS = Set.of(
       "addDoneCallback", "callAt", "callLater", "callSoon", "execute", "setExceptionHandler");
@@ -127,7 +127,7 @@ final class Library {
     return BLOCKS.contains(method.name()) && declares(method);
   }
 
-  /** Returns whether {@code method} is pointless around a lambda that only builds a publisher. */
+  /** Returns whether {@code method} is pointless around a lambda that never waits. */
   static boolean needsWork(Method method) {
     return NEEDING_WORK.contains(method.name()) && declares(method);
   }

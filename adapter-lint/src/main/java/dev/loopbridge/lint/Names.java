@@ -18,6 +18,10 @@ final class Names {
     return of(classOf(type));
   }
 
+  static String simple(String qualified) {
+    return qualified.substring(qualified.lastIndexOf('.') + 1);
+  }
+
   /** Not by {@code getKind()}: that makes javac load the class, and warn of what it lacks. */
   static @Nullable Element classOf(@Nullable TypeMirror type) {
     return type instanceof DeclaredType declared ? declared.asElement() : null;

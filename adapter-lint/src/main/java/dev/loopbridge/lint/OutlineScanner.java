@@ -150,6 +150,7 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
       // Not across files: one that has never heard of the library must stay free of findings.
       if (file.equals(method.file())) {
         body.behaviour.onLoop().implies(callee.onLoop());
+        body.behaviour.inCoroutine().implies(callee.inCoroutine());
       }
     }
   }

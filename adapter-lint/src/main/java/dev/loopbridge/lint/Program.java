@@ -1,10 +1,14 @@
 package dev.loopbridge.lint;
 
+import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.CatchTree;
+import com.sun.source.tree.IdentifierTree;
+import com.sun.source.tree.MethodInvocationTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnionTypeTree;
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TreePath;
+import com.sun.source.util.TreePathScanner;
 import com.sun.source.util.Trees;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +23,7 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.TypeVariable;
 import javax.lang.model.util.ElementFilter;
@@ -152,10 +157,44 @@ final class Program {
       return null;
     }
     List<? extends VariableElement> parameters = taker.element().getParameters();
-    int index = Syntax.arguments(call).indexOf(Syntax.outer(function).getLeaf());
+    int index = Syntax.argumentIndex(function);
     TypeMirror type = parameters.get(Math.min(index, parameters.size() - 1)).asType();
     TypeMirror item = type instanceof ArrayType array ? array.getComponentType() : type;
     return item instanceof TypeVariable ? null : taker;
+  }
+
+  /** Returns the type as which {@code call} takes {@code argument}, with type arguments filled in. */
+  @Nullable
+  TypeMirror parameterType(TreePath call, TreePath argument) {
+    Tree select = ((MethodInvocationTree) call.getLeaf()).getMethodSelect();
+    int index = Syntax.argumentIndex(argument);
+    return type(new TreePath(call, select)) instanceof ExecutableType signature
+            && index < signature.getParameterTypes().size()
+        ? signature.getParameterTypes().get(index)
+        : null;
+  }
+
+  /** Returns the uses of the variable at {@code declaration}, and none if it is a field. */
+  List<TreePath> usesOfLocal(TreePath declaration) {
+    List<TreePath> uses = new ArrayList<>();
+    Element variable = element(declaration);
+    if (variable == null || variable.getKind().isField()) {
+      return uses;
+    }
+    // A variable of one case is also in scope in the cases after it.
+    TreePath parent = declaration.getParentPath();
+    TreePath scope = parent.getLeaf() instanceof CaseTree ? parent.getParentPath() : parent;
+    new TreePathScanner<@Nullable Void, @Nullable Void>() {
+      @Override
+      public @Nullable Void visitIdentifier(IdentifierTree name, @Nullable Void unused) {
+        TreePath use = getCurrentPath();
+        if (variable.equals(element(use)) && !Syntax.isInside(use, declaration.getLeaf())) {
+          uses.add(use);
+        }
+        return null;
+      }
+    }.scan(scope, null);
+    return uses;
   }
 
   /** Returns the method that the lambda or method reference at {@code function} implements. */

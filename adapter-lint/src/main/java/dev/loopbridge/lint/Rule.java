@@ -9,6 +9,7 @@ interface Rule {
   static List<Rule> all(Program program) {
     return List.of(
         new DroppedPublisher(program),
+        new DroppedStage(program),
         new BlockingCall(program),
         new MisplacedSuspension(),
         new SuspensionUnderLock(program),

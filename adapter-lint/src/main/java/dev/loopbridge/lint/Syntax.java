@@ -165,6 +165,12 @@ final class Syntax {
         : null;
   }
 
+  /** Returns the position of {@code argument} in the call that takes it. */
+  static int argumentIndex(TreePath argument) {
+    TreePath whole = outer(argument);
+    return arguments(whole.getParentPath()).indexOf(whole.getLeaf());
+  }
+
   static List<? extends Tree> arguments(TreePath call) {
     return call.getLeaf() instanceof MethodInvocationTree invocation
         ? invocation.getArguments()

@@ -147,7 +147,9 @@ class PluginTest {
         @interface Checked { When value(); }
         @Checked(When.MAYBE) @interface Nullable {}
         @Checked(When.MAYBE) class Unused {}
+        class Receipt extends Unused {}
         interface Api {
+          default Receipt send() { return null; }
           @Nullable reactor.core.publisher.Mono<String> find();
           default Unused other() { return null; }
         }
@@ -158,6 +160,8 @@ class PluginTest {
     Result result = new Javac(output).with("-cp", classPath).compile(new Source("A.java", """
         class A implements Api {
           public reactor.core.publisher.Mono<String> find() {
+            send();
+            java.util.stream.Stream.of(this).map(Api::send).toList();
             return dev.loopbridge.reactor.ReactorBridge.mono(() -> "a");
           }
         }

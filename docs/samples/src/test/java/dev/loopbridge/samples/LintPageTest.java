@@ -1,16 +1,21 @@
 package dev.loopbridge.samples;
 
+import static dev.loopbridge.Async.await;
+import static dev.loopbridge.Async.forEachConcurrent;
+import static dev.loopbridge.Async.run;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
@@ -24,6 +29,8 @@ class LintPageTest {
 
   private final Repository repo = new Repository();
   private final Flux<String> ids = Flux.just("a", "b");
+  private final FailingClient client = new FailingClient();
+  private final List<Integer> orders = List.of(1, 2, 3, 4, 5, 6);
 
   @SuppressWarnings("loopbridge")
   @Test
@@ -50,6 +57,25 @@ class LintPageTest {
     assertThat(repo.saved).containsExactly("a", "b");
   }
 
+  @SuppressWarnings({"loopbridge", "FutureReturnValueIgnored"})
+  @Test
+  void aForgottenStageSucceedsThoughEachSendFails() throws Exception {
+    run(() -> {
+      // sample: lint-stage-forgotten
+      forEachConcurrent(orders, 4, order -> client.sendAsync(order));
+      // end sample
+    });
+
+    assertThat(client.sent).isEqualTo(orders);
+  }
+
+  @Test
+  void anAwaitedStageFailsTheCall() {
+    assertThatThrownBy(() ->
+            run(() -> forEachConcurrent(orders, 4, order -> await(client.sendAsync(order)))))
+        .isInstanceOf(IOException.class);
+  }
+
   @Test
   void aSuppressedCallStillRuns() {
     Mono<String> defaults = Mono.just("EUR");
@@ -67,8 +93,8 @@ class LintPageTest {
   @Test
   void thePageShowsWhatTheCheckSays(@TempDir Path directory) throws IOException {
     String source = Files.readString(Path.of("src/test/java/dev/loopbridge/samples", FILE));
-    Path unsuppressed = Files.writeString(
-        directory.resolve(FILE), source.replace("@SuppressWarnings(\"loopbridge\")", ""));
+    Path unsuppressed =
+        Files.writeString(directory.resolve(FILE), source.replace("\"loopbridge\"", "\"none\""));
     ByteArrayOutputStream output = new ByteArrayOutputStream();
 
     ToolProvider.getSystemJavaCompiler()
@@ -80,9 +106,18 @@ class LintPageTest {
         .filter(line -> line.contains(FILE))
         .map(line -> line.substring(line.indexOf("[loopbridge]")))
         .toList();
-    assertThat(findings).hasSize(2);
-    assertThat(Files.readString(Path.of("../lint.md"))).contains(findings.get(0));
-    assertThat(findings.get(1)).contains("block() blocks the event loop");
+    assertThat(findings).hasSize(3);
+    assertThat(Files.readString(Path.of("../lint.md"))).contains(findings.get(0), findings.get(1));
+    assertThat(findings.get(2)).contains("block() blocks the event loop");
+  }
+
+  private static final class FailingClient {
+    final List<Integer> sent = new CopyOnWriteArrayList<>();
+
+    CompletableFuture<Void> sendAsync(int order) {
+      sent.add(order);
+      return CompletableFuture.failedFuture(new IOException("refused"));
+    }
   }
 
   private static final class Repository {
