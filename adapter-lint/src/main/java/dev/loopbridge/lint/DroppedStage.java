@@ -4,6 +4,7 @@ import com.sun.source.tree.ExpressionStatementTree;
 import com.sun.source.util.TreePath;
 import java.util.Set;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +96,8 @@ final class DroppedStage implements Rule {
   /** Returns whether {@code method} makes one stage from another, as {@code thenApply} does. */
   private boolean isLink(Method method) {
     return !method.element().getModifiers().contains(Modifier.STATIC)
-        && isStage(method.ownerType().asType())
+        && method.element().getEnclosingElement() instanceof TypeElement owner
+        && isStage(owner.asType())
         && isStage(method.element().getReturnType());
   }
 
