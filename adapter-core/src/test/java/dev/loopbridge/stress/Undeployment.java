@@ -40,7 +40,7 @@ public final class Undeployment {
   }
 
   private static void assertUndeploys(Reference<ClassLoader> loader) {
-    eventually(() -> libraryThreads().isEmpty(), () -> libraryThreads() + " still run.");
+
     eventually(
         () -> {
           System.gc();
@@ -71,6 +71,7 @@ public final class Undeployment {
           .loadClass(Application.class.getName())
           .getMethod("serve", String.class)
           .invoke(null, bridge);
+      eventually(() -> libraryThreads().isEmpty(), () -> libraryThreads() + " still run.");
       return new WeakReference<>(loader);
     } finally {
       container.setContextClassLoader(own);

@@ -10,6 +10,7 @@ import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.within;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.loopbridge.Coroutine;
 import java.time.Duration;
@@ -103,16 +104,16 @@ class TransactionRulesTest extends ServiceFixture {
 
   @Test
   @SuppressWarnings("loopbridge") // It shows what block() does.
-  void aChildTaskJoinsTheTransactionAndBlockDoesNot() {
+  void aChildTaskJoinsTheTransactionAndBlockIsRefused() {
     Mono<Void> work = mono(() -> {
-      insert("blocked").block();
+      assertThrows(IllegalStateException.class, Mono.never()::block);
       createTask(() -> await(insert("child"))).await();
       insertAndTimeOut();
     });
 
     StepVerifier.create(annotated.rollingBackForAll(work)).verifyError(TimeoutException.class);
 
-    assertThat(notes()).containsExactly("blocked");
+    assertThat(notes()).isEmpty();
   }
 
   @Test

@@ -66,7 +66,7 @@ class MixedLibrariesTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  @SuppressWarnings("loopbridge") // Even block() must not leak the user.
+  @SuppressWarnings("loopbridge") // Even a blocking wait must not leak the user.
   void anRxBodyUnderContextWriteNeverRunsAsTheOuterUser(boolean automatic) {
     propagate(automatic);
     Mono<String> guest = asMono.contextWrite(as("guest"));
@@ -80,7 +80,7 @@ class MixedLibrariesTest {
         () -> await(Single.fromPublisher(guest)),
         () -> await(Mono.from(Flowable.fromPublisher(guest).hide())),
         () -> await(Mono.<String>create(sink -> guest.subscribe(sink::success))),
-        () -> guest.block());
+        () -> guest.toFuture().get());
 
     for (Coroutine<String> way : ways) {
       assertEquals(automatic ? "guest guest nobody" : "null nobody nobody", asAdmin(way));

@@ -62,11 +62,16 @@ class ShorterFormsTest extends ScriptedCalls {
   }
 
   @Test
-  void usingDiffersFromUsingWhenOnlyInFailingForAnEmptyResource() {
+  void usingDiffersFromUsingWhenOnlyForAnEmptyResourceOrACancelledAcquire() {
     Supplier<Publisher<?>> form = () -> mono(() -> using(a, x -> await(load(x)), this::close));
-    forEachScenario(
-        () -> Mono.usingWhen(a.single(), this::load, this::close),
-        timeline -> assertEquals(timeline, timelineOf(form), this::describeScenario));
+    forEachScenario(() -> Mono.usingWhen(a.single(), this::load, this::close), timeline -> {
+      if (timeline.stream().noneMatch(event -> event.endsWith("cancel a"))) {
+        assertEquals(timeline, timelineOf(form), this::describeScenario);
+      } else {
+        assertThat(timelineOf(form))
+            .noneMatch(event -> event.contains("cancel a") || event.contains("load"));
+      }
+    });
   }
 
   @Test
