@@ -6,8 +6,8 @@ import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.task.Cursor;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.LoopWaitQueue;
 import dev.loopbridge.internal.task.TaskState;
-import dev.loopbridge.internal.task.WaitQueue;
 import dev.loopbridge.internal.task.Watcher;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -23,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
     implements AsyncIterator<Future<T>> {
 
+  private final LoopWaitQueue readers = new LoopWaitQueue("asCompleted");
+
   // Baton holder only. Each operand is watched until it is yielded, and pending until it is done.
   private final Map<Future<T>, Watcher> watchers = new HashMap<>();
   private final Set<Future<T>> pending = new LinkedHashSet<>();
@@ -33,7 +35,7 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
       TaskState<?> opener,
       Collection<? extends Awaitable<T>> awaitables,
       @Nullable Duration limit) {
-    super(opener, new WaitQueue("asCompleted"));
+    super(opener);
     Caller caller = Caller.of(opener);
     List<Awaitable<T>> operands = Arguments.copyOf(awaitables);
     if (limit != null && !operands.isEmpty()) {
@@ -102,6 +104,11 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
       done.addFirst(future);
       readers.wakeNext();
     }
+  }
+
+  @Override
+  protected void wakeNextReader() {
+    readers.wakeNext();
   }
 
   @Override

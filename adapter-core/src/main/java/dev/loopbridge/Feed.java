@@ -2,8 +2,8 @@ package dev.loopbridge;
 
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Cursor;
+import dev.loopbridge.internal.task.LoopWaitQueue;
 import dev.loopbridge.internal.task.TaskState;
-import dev.loopbridge.internal.task.WaitQueue;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
   final TaskState<@Nullable Void> producer;
 
+  private final LoopWaitQueue readers;
   private final Leftovers leftovers;
 
   // Baton holder only.
@@ -21,7 +22,8 @@ abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
   private boolean outcomeTaken;
 
   Feed(TaskState<?> opener, String description) {
-    super(opener, new WaitQueue(description));
+    super(opener);
+    this.readers = new LoopWaitQueue(description);
     Coroutine.OfVoid body = this::produce;
     this.producer = Caller.of(opener).prepare(null, body.asCoroutine()).task();
 
@@ -119,6 +121,11 @@ abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
     } finally {
       hold.remove();
     }
+  }
+
+  @Override
+  protected final void wakeNextReader() {
+    readers.wakeNext();
   }
 
   @Override

@@ -5,15 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.LoopWaitQueue;
 import dev.loopbridge.internal.task.TaskState;
-import dev.loopbridge.internal.task.WaitQueue;
 import org.jspecify.annotations.Nullable;
 
 /** {@code generate}: a producer in a task of its own, which runs only while an item is wanted. */
 final class Generator<T> extends Feed<T> {
   private final Producer<T> body;
   private final @Nullable Environment environment;
-  private final WaitQueue emitters = new WaitQueue("the generator's reader");
+  private final LoopWaitQueue emitters = new LoopWaitQueue("the generator's reader");
 
   // Baton holder only.
   private boolean wanted;

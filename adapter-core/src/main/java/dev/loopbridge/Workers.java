@@ -7,8 +7,8 @@ import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.ForgottenAwait;
+import dev.loopbridge.internal.task.LoopWaitQueue;
 import dev.loopbridge.internal.task.TaskState;
-import dev.loopbridge.internal.task.WaitQueue;
 import java.util.Iterator;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -38,7 +38,7 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
   private final int limit;
   private final AsyncFunction<T, R> function;
   private final Results<R> results;
-  private final WaitQueue idle = new WaitQueue("its turn to take an item");
+  private final LoopWaitQueue idle = new LoopWaitQueue("its turn to take an item");
 
   // Baton holder only.
   private int hired;
@@ -87,8 +87,7 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
 
   void onRoom() {
     if (!summoned && !reading && idle.hasWaiters() && results.hasRoom()) {
-      summoned = idle.grantNext();
-      idle.wake();
+      summoned = idle.wakeNext();
     }
   }
 

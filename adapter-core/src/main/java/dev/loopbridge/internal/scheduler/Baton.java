@@ -46,6 +46,9 @@ final class Baton implements Runnable {
   /** The call that waits for the running step, if any. */
   private @Nullable Cause cause;
 
+  /** Whether a queued step has taken over the running one's count there, which saves two atomics. */
+  private boolean countIsPassedOn;
+
   private boolean stopped;
   private int blockingCalls;
   private int steps;
@@ -77,7 +80,11 @@ final class Baton implements Runnable {
   void submit(Step step) {
     if (isHeld()) {
       admitPosted(); // What was posted earlier stays earlier.
-      step.cause = cause == null ? null : cause.countStep();
+      if (cause != null && cause.isWaitedFor()) {
+        keepOwnCount();
+        countIsPassedOn = true;
+        step.cause = cause;
+      }
       append(step);
       return;
     }
@@ -200,7 +207,17 @@ final class Baton implements Runnable {
     Cause ended = cause;
     if (ended != null) {
       cause = null;
-      ended.onStepEnd();
+      if (!countIsPassedOn) {
+        ended.onStepEnd();
+      }
+      countIsPassedOn = false;
+    }
+  }
+
+  private void keepOwnCount() {
+    if (cause != null && countIsPassedOn) {
+      cause.countStep();
+      countIsPassedOn = false;
     }
   }
 
@@ -329,6 +346,7 @@ final class Baton implements Runnable {
       if (step instanceof IdleWait wait) {
         add(wait);
       } else if (step instanceof Cause follower) {
+        keepOwnCount();
         follower.join(cause);
         cause = follower;
       } else {

@@ -48,21 +48,23 @@ final class Cause extends Wait {
   /** Returns the cause of a step that the current thread posts, which is then counted. */
   static @Nullable Cause ofStepPostedTo(Baton baton) {
     Cause call = CALL.get();
-    return call == null || call.baton != baton ? null : call.countStep();
-  }
-
-  /** Counts one more step and returns this, or returns null if nobody waits any more. */
-  @Nullable
-  Cause countStep() {
-    if (isOver() && (joined == null || joined.isOver())) {
+    if (call == null || call.baton != baton) {
       return null;
     }
+    call.countStep();
+    return call;
+  }
+
+  boolean isWaitedFor() {
+    return !isOver() || (joined != null && !joined.isOver());
+  }
+
+  void countStep() {
     unfinished.incrementAndGet();
-    return this;
   }
 
   void onStepStart(int turn) {
-    if (turn != lastTurn) {
+    if (turnsLeft != ANY_NUMBER_OF_TURNS && turn != lastTurn) {
       lastTurn = turn;
       if (--turnsLeft < 0) {
         end();
@@ -91,7 +93,7 @@ final class Cause extends Wait {
   }
 
   void allowAnotherTurn() {
-    turnsLeft += turnsLeft < Integer.MAX_VALUE ? 1 : 0;
+    turnsLeft += turnsLeft == ANY_NUMBER_OF_TURNS ? 0 : 1;
   }
 
   /** Runs only if it found the loop idle, and so no step to join. */

@@ -5,7 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A wait for a loop to fall idle. It takes no place in the ready queue. */
 final class IdleWait extends Wait {
-  static final int ANY_NUMBER_OF_TURNS = Integer.MAX_VALUE;
 
   /** Whether a loop with a blocking call under way counts as busy. */
   final boolean outlastsBlockingCalls;

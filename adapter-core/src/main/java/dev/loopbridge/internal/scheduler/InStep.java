@@ -53,7 +53,7 @@ final class InStep {
   }
 
   static void run(Baton baton, boolean mayJoinOthers, Runnable call) {
-    int turns = mayJoinOthers ? TURNS : IdleWait.ANY_NUMBER_OF_TURNS;
+    int turns = mayJoinOthers ? TURNS : Wait.ANY_NUMBER_OF_TURNS;
     Wait wait;
     if (baton.scheduler.clock == Clock.system()) {
       Cause cause = new Cause(baton, wakeThisThread(), turns);
@@ -72,7 +72,7 @@ final class InStep {
 
   /** For the thread that has just taken the baton. It waits for blocked holders and calls too. */
   static void wakeOnSimulatedTime(Baton baton, Runnable wake) {
-    IdleWait wait = new IdleWait(wakeThisThread(), true, IdleWait.ANY_NUMBER_OF_TURNS);
+    IdleWait wait = new IdleWait(wakeThisThread(), true, Wait.ANY_NUMBER_OF_TURNS);
     baton.add(wait);
     wake.run();
     block(baton, wait, SIMULATED_LIMIT, false);

@@ -2,6 +2,8 @@ package dev.loopbridge.internal.scheduler;
 
 /** Somebody's wait for a loop to get so far. It can reach the holder through the inbox. */
 abstract sealed class Wait extends Step permits Cause, IdleWait {
+  static final int ANY_NUMBER_OF_TURNS = Integer.MAX_VALUE;
+
   private final Runnable onEnd;
 
   // The holder sets it, or the waiter when it gives up.

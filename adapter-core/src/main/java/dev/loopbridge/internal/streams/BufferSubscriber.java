@@ -174,7 +174,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
         demand.overflow() == null ? demand.prefetch() - (demand.prefetch() >> 2) : Long.MAX_VALUE;
 
     private Items() {
-      super(task, BufferSubscriber.this.waiting);
+      super(task);
     }
 
     @Override
@@ -250,6 +250,11 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     @Override
     protected Source source() {
       return BufferSubscriber.this;
+    }
+
+    @Override
+    protected void wakeNextReader() {
+      waiting.wakeNext();
     }
 
     @Override

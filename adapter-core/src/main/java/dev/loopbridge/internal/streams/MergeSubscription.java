@@ -5,8 +5,8 @@ import dev.loopbridge.Future;
 import dev.loopbridge.internal.scheduler.Handover;
 import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.LoopWaitQueue;
 import dev.loopbridge.internal.task.TaskState;
-import dev.loopbridge.internal.task.WaitQueue;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
@@ -18,7 +18,7 @@ import org.reactivestreams.Subscriber;
 final class MergeSubscription<T> extends ItemSubscription<T> {
   private final List<Awaitable<T>> work;
   private final boolean inOrder;
-  private final WaitQueue waiting = new WaitQueue("the next result");
+  private final LoopWaitQueue waiting = new LoopWaitQueue("the next result");
 
   // Filled by the subscribing thread before the body starts, and then the baton holder's.
   private final ArrayDeque<Operand> viewed = new ArrayDeque<>();

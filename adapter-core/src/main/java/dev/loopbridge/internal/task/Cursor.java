@@ -28,7 +28,6 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   }
 
   protected final TaskState<?> opener;
-  protected final WaitQueue readers;
 
   @SuppressWarnings("this-escape") // The node only keeps the reference, and is linked by open().
   private final Node node = new Node(this);
@@ -36,9 +35,8 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   // Written under the loop's lock.
   private volatile State state = State.OPEN;
 
-  protected Cursor(TaskState<?> opener, WaitQueue readers) {
+  protected Cursor(TaskState<?> opener) {
     this.opener = opener;
-    this.readers = readers;
   }
 
   /** Suspends {@code reader} until {@link #poll} has an item, or returns false at the end. */
@@ -48,6 +46,8 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   protected @Nullable Throwable takeFailure() {
     return null;
   }
+
+  protected abstract void wakeNextReader();
 
   /** Returns the next item if it is at hand. */
   protected abstract @Nullable T poll();
@@ -96,7 +96,7 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
     TaskState<?> reader = reader();
     reader.throwIfOwnerCancelled();
     boolean found = fetch(reader);
-    readers.wakeNext();
+    wakeNextReader();
     return found;
   }
 

@@ -140,6 +140,17 @@ public final class Suspension {
     watcher.remove();
   }
 
+  /** Suspends until {@code waiter} fires this task's turn. */
+  void awaitWakeUp(FutureState<?> waiter) {
+    task.thread().pollInterrupt();
+    task.setPhase(TaskState.Phase.WAITING);
+    awaited = waiter;
+    awaitingSince = task.loop.clock.now();
+    task.cancellation.passOnTo(waiter);
+    task.thread().suspend();
+    resume();
+  }
+
   /** Throws if waiting for {@code future} would be waiting for this very task. */
   public void refuseSelf(FutureState<?> future) {
     if (future.needs(task)) {

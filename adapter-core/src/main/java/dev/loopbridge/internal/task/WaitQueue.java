@@ -1,7 +1,6 @@
 package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Headroom;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -98,12 +97,6 @@ public final class WaitQueue {
     while (grantNext()) {
       // Each call grants one.
     }
-  }
-
-  /** Suspends until granted: for a condition that the baton guards, not the monitor. */
-  public void await(TaskState<?> task) {
-    Headroom.ensure();
-    add(task).await();
   }
 
   /** Grants and wakes the first that is still waiting. The caller must not hold the monitor. */

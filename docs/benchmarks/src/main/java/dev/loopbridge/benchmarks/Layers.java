@@ -25,9 +25,10 @@ public class Layers extends Batch {
   @Benchmark
   public void blocking() {
     inFlight(i -> PeerThreads.blocking(() -> {
-      int id = requireNonNull(Sources.remote(i).block());
-      return requireNonNull(Sources.remote(id).block());
-    })).check(HOPS, 2, 1);
+          int id = requireNonNull(Sources.remote(i).block());
+          return requireNonNull(Sources.remote(id).block());
+        }))
+        .check(HOPS, 2, 1);
   }
 
   private static Mono<Integer> controller(int i) {

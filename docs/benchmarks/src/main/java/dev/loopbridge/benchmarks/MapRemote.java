@@ -5,10 +5,13 @@ import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 
 /** Makes a call for each item of a list, 64 at a time. */
@@ -30,6 +33,21 @@ public class MapRemote extends Batch {
   @Benchmark
   public void kotlin() {
     check(KotlinServices.mapRemote());
+  }
+
+  /** The least that a thread for each call can cost: these do not even take turns. */
+  @Benchmark
+  public void blocking() {
+    var next = new AtomicInteger();
+    Mono<List<Integer>> worker = PeerThreads.blocking(() -> {
+      List<Integer> results = new ArrayList<>();
+      for (int i = next.getAndIncrement(); i < HOPS; i = next.getAndIncrement()) {
+        results.add(requireNonNull(Sources.remote(i).block()));
+      }
+      return results;
+    });
+    Sum.of(Flux.range(0, AT_ONCE).flatMap(each -> worker).flatMapIterable(results -> results))
+        .check(HOPS, 1, 1);
   }
 
   private static void check(Mono<Sum> sum) {

@@ -32,7 +32,8 @@ final class Child implements AutoCloseable {
   static Child java(String... arguments) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String threads = "-Dloopbridge.threads=" + System.getProperty("loopbridge.threads", "");
-    return new Child(Stream.concat(Stream.of(java, threads), Stream.of(arguments)).toList());
+    return new Child(
+        Stream.concat(Stream.of(java, threads), Stream.of(arguments)).toList());
   }
 
   /** Returns the output, once the process has succeeded. */

@@ -115,11 +115,11 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
           "a request of one remote await under `withTimeout`; 256 in flight",
           List.of(kotlin("`withTimeout`", 1.0), blocking("`block(limit)`"))),
       againstKotlin("run", RunReady.class, "`run` of a ready await", "`runBlocking`", 1.5),
-      againstKotlin(
+      new Row(
           "map",
           MapRemote.class,
           "`mapConcurrent` over remote awaits, 64 at a time",
-          "`flatMapMerge`", 1.25),
+          List.of(kotlin("`flatMapMerge`", 1.25), blocking("64 that call `block()`"))),
       new Row(
           "to-thread",
           ToThread.class,
@@ -137,7 +137,8 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
       againstKotlin("lock", Locking.class, "an uncontended `AsyncLock`", "`Mutex`", 0.5),
       againstKotlin(
           "generate", Generate.class, "an item of `generate`", "a rendezvous `Channel`", 4.0),
- new Row( "in-step",
+      new Row(
+          "in-step",
           InStep.class,
           "subscribe in step, from a platform thread",
           List.of(new Peer("thread", THREAD + ", start and join", 1.3))),

@@ -1,7 +1,7 @@
 package dev.loopbridge.benchmarks.report;
 
-import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.benchmarks.Sleepers;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
