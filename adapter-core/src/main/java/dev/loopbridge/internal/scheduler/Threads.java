@@ -2,6 +2,8 @@ package dev.loopbridge.internal.scheduler;
 
 import static java.util.Objects.requireNonNull;
 
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -11,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Threads {
   private static final @Nullable ThreadFactory VIRTUAL =
       Runtime.version().feature() >= 21 ? virtualThreads() : null;
+
+  /** Until Java 24, a new thread notes whose code is on its creator's stack, for a security manager. */
+  private static final boolean RECORDS_CREATORS_STACK = Runtime.version().feature() < 24;
 
   private Threads() {}
 
@@ -44,9 +49,26 @@ public final class Threads {
   }
 
   static Thread daemon(String name, Runnable body) {
-    Thread thread = new Thread(null, body, name, 0, false);
+    Thread thread = RECORDS_CREATORS_STACK ? newWithoutStack(name, body) : newThread(name, body);
     thread.setDaemon(true);
     return thread;
+  }
+
+  private static Thread newThread(String name, Runnable body) {
+    return new Thread(null, body, name, 0, false);
+  }
+
+  /** Walking a stack of operators would cost nearly as much as starting the thread does. */
+  @SuppressWarnings("removal")
+  private static Thread newWithoutStack(String name, Runnable body) {
+    return AccessController.doPrivileged(new NewThread(name, body));
+  }
+
+  private record NewThread(String name, Runnable body) implements PrivilegedAction<Thread> {
+    @Override
+    public Thread run() {
+      return newThread(name, body);
+    }
   }
 
   static void startVirtual(Runnable body) {
