@@ -14,12 +14,13 @@
 
   <modules>
     <module>adapter-core</module>
-    <module>adapter-blockhound</module>
     <module>adapter-reactor</module>
     <module>adapter-rxjava</module>
-    <module>adapter-spring</module>
-    <module>adapter-lint</module>
+    <module>extras/adapter-blockhound</module>
+    <module>extras/adapter-spring</module>
+    <module>extras/adapter-lint</module>
     <module>docs</module>
+    <module>tests</module>
   </modules>
 
   <properties>
@@ -202,6 +203,9 @@
           <version>3.6.1</version>
           <configuration>
             <useModulePath>false</useModulePath>
+            <!-- Many tests provoke warnings. What each prints is in target/surefire-reports. -->
+            <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <printSummary>false</printSummary>
             <properties>
               <!-- On a thread of its own, a test times out even if it ignores the interrupt. -->
               <configurationParameters>
@@ -262,7 +266,7 @@
       <properties>
         <!-- The tests are short, and the optimising compiler would cost more than it saves.
              -Dquick, which the long checks use, leaves it on. -->
-        <argLine>-XX:TieredStopAtLevel=1</argLine>
+        <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
       </properties>
       <build>
         <plugins>
@@ -334,7 +338,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <!-- JavadocTest, in docs/packaging, looks for missing comments. -->
+              <!-- JavadocTest, in tests/packaging, looks for missing comments. -->
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>

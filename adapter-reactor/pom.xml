@@ -84,7 +84,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- These tests show that the bridge needs no Spring. Those with it are in docs/transactions. -->
+          <!-- These tests show that the bridge needs no Spring. Those with it are in tests/transactions. -->
           <classpathDependencyExcludes>
             <exclude>org.springframework:*</exclude>
           </classpathDependencyExcludes>

@@ -13,7 +13,7 @@
   <artifactId>loopbridge-docs</artifactId>
   <packaging>pom</packaging>
   <name>Loopbridge docs</name>
-  <description>The parent of the examples and checks, none of which is published.</description>
+  <description>The parent of the examples and benchmarks, none of which is published.</description>
 
   <modules>
     <module>tour</module>
@@ -47,9 +47,6 @@
       <modules>
         <module>example-service</module>
         <module>samples</module>
-        <module>integrations</module>
-        <module>transactions</module>
-        <module>packaging</module>
       </modules>
     </profile>
     <profile>

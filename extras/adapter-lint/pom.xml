@@ -8,6 +8,7 @@
     <groupId>dev.loopbridge</groupId>
     <artifactId>loopbridge-parent</artifactId>
     <version>0.3.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>adapter-lint</artifactId>

@@ -6,7 +6,7 @@
 
   <parent>
     <groupId>dev.loopbridge</groupId>
-    <artifactId>loopbridge-docs</artifactId>
+    <artifactId>loopbridge-tests</artifactId>
     <version>0.3.0</version>
   </parent>
 

@@ -12,7 +12,7 @@ module dev.loopbridge.reactor {
   requires static spring.tx;
 
   exports dev.loopbridge.reactor;
-  exports dev.loopbridge.reactor.internal to
+  exports dev.loopbridge.reactor.internal.transaction to
       dev.loopbridge.spring;
 
   provides dev.loopbridge.internal.scheduler.Library with

@@ -6,6 +6,8 @@ import dev.loopbridge.internal.streams.Host;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.reactor.internal.ContextSubscriber;
+import dev.loopbridge.reactor.internal.transaction.Participant;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +21,6 @@ record ContextHost(
     Context context,
     @Nullable SourceSubscriber<?> awaiter,
     @Nullable Participant participant) implements Host, Environment {
-  /** The key under which an await lets the builders above it find it. */
-  static final Object AWAITER = SourceSubscriber.class;
 
   // None of these keys is public. Tests pin the first two, and Reactor itself gives away the third.
   private static final String ON_ERROR_CONTINUE = "reactor.onNextError.localStrategy";
@@ -36,14 +36,14 @@ record ContextHost(
   /** Leaves out a downstream {@code onErrorContinue}, which would hide errors from a catch. */
   static ContextHost of(CoreSubscriber<?> subscriber) {
     Context context = subscriber.currentContext();
-    SourceSubscriber<?> awaiter = context.getOrDefault(AWAITER, null);
+    SourceSubscriber<?> awaiter = context.getOrDefault(ContextSubscriber.AWAITER, null);
     if (awaiter == null) { // An operator may have replaced the Context, or be RxJava's.
       awaiter = SourceSubscriber.pullingOnThisThread();
     }
     if (context.isEmpty() && awaiter == null) {
       return EMPTY;
     }
-    Context own = context.delete(ON_ERROR_CONTINUE).delete(AWAITER);
+    Context own = context.delete(ON_ERROR_CONTINUE).delete(ContextSubscriber.AWAITER);
     Participant participant = Participant.in(own);
     return new ContextHost(
         participant == null ? own : participant.contextFrom(own), awaiter, participant);

@@ -16,6 +16,7 @@ import dev.loopbridge.internal.streams.Demand;
 import dev.loopbridge.internal.streams.Origin;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.reactor.internal.transaction.BeginGuard;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

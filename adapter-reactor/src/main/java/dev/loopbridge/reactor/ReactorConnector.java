@@ -7,6 +7,9 @@ import dev.loopbridge.internal.streams.Host;
 import dev.loopbridge.internal.streams.RxWindows;
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.reactor.internal.ContextSubscriber;
+import dev.loopbridge.reactor.internal.Relay;
+import dev.loopbridge.reactor.internal.transaction.Participant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -16,6 +19,7 @@ import reactor.core.CorePublisher;
 import reactor.core.Exceptions;
 import reactor.core.Fuseable;
 import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
 
 /** How a task subscribes to Reactor's sources, and to any other {@code Publisher}. */
 enum ReactorConnector implements Connector {
@@ -27,9 +31,18 @@ enum ReactorConnector implements Connector {
       signal(Unchecked.<Callable<@Nullable T>>cast(scalar), subscriber);
     } else {
       boolean window = !(source instanceof CorePublisher) && RxWindows.isOne(source);
-      ContextSubscriber.of(window ? RxWindows.wholeOrFailing(source) : source, subscriber)
+      subscriberFor(window ? RxWindows.wholeOrFailing(source) : source, subscriber)
           .subscribe();
     }
+  }
+
+  private static <T> ContextSubscriber<T> subscriberFor(
+      Publisher<? extends T> source, SourceSubscriber<T> subscriber) {
+    Context context = ContextHost.withThreadLocals(ContextHost.contextOf(subscriber.environment()));
+    Participant participant = ContextHost.participantOf(subscriber.environment());
+    return participant == null
+        ? new ContextSubscriber<>(source, subscriber, context)
+        : participant.subscriberFor(source, subscriber, context);
   }
 
   /** A constant needs no subscription, as in Reactor's own {@code flatMap}. */

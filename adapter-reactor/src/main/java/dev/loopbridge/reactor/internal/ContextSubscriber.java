@@ -1,7 +1,8 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal;
 
 import dev.loopbridge.internal.streams.RxWindows;
 import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.reactor.internal.netty.NettyBuffers;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
@@ -10,7 +11,10 @@ import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
 /** Gives our subscriber its task's Context. Reactor would wrap a plain one, and lose that. */
-class ContextSubscriber<T> implements CoreSubscriber<T> {
+public class ContextSubscriber<T> implements CoreSubscriber<T> {
+  /** The key under which an await lets the builders above it find it. */
+  public static final Object AWAITER = SourceSubscriber.class;
+
   private static final boolean HAS_NETTY = OptionalClass.find("io.netty.buffer.ByteBuf") != null
       && OptionalClass.find("io.netty.util.internal.ThreadExecutorMap") != null;
 
@@ -24,23 +28,15 @@ class ContextSubscriber<T> implements CoreSubscriber<T> {
   // Signals only. The class of the last item that needed no special care.
   private @Nullable Class<?> plainType;
 
-  ContextSubscriber(Publisher<? extends T> source, SourceSubscriber<T> subscriber, Context ofTask) {
+  public ContextSubscriber(
+      Publisher<? extends T> source, SourceSubscriber<T> subscriber, Context ofTask) {
     this.source = source;
     this.subscriber = subscriber;
     this.ofTask = ofTask;
     subscriber.setUnreadContext(true);
   }
 
-  static <T> ContextSubscriber<T> of(
-      Publisher<? extends T> source, SourceSubscriber<T> subscriber) {
-    Context context = ContextHost.withThreadLocals(ContextHost.contextOf(subscriber.environment()));
-    Participant participant = ContextHost.participantOf(subscriber.environment());
-    return participant == null
-        ? new ContextSubscriber<>(source, subscriber, context)
-        : participant.subscriberFor(source, subscriber, context);
-  }
-
-  void subscribe() {
+  public void subscribe() {
     source.subscribe(this);
   }
 
@@ -56,8 +52,8 @@ class ContextSubscriber<T> implements CoreSubscriber<T> {
   }
 
   /** Adds what lets the builders upstream find this await. */
-  Context withOwnEntries(Context base) {
-    return base.put(ContextHost.AWAITER, subscriber);
+  protected Context withOwnEntries(Context base) {
+    return base.put(AWAITER, subscriber);
   }
 
   private Context withOwnHook() {

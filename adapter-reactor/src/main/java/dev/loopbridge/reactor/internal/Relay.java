@@ -1,9 +1,9 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal;
 
 import org.reactivestreams.Subscription;
 
 /** A subscription that passes requests on, and leaves the cancel to {@code onCancel}. */
-record Relay(Subscription upstream, Runnable onCancel) implements Subscription {
+public record Relay(Subscription upstream, Runnable onCancel) implements Subscription {
   @Override
   public void request(long n) {
     upstream.request(n);

@@ -1,4 +1,4 @@
-/** What a service loader or the Spring starter must be able to reach. Not API. */
+/** The parts of the bridge that a service loader, or the packages below, must reach. Not API. */
 @NullMarked
 package dev.loopbridge.reactor.internal;
 

@@ -51,6 +51,7 @@ class JavadocTest {
     List<String> options = List.of(
         "-Xdoclint:missing/protected",
         "-Xdoclint/package:-dev.loopbridge.internal.*,-dev.loopbridge.reactor.internal,"
+            + "-dev.loopbridge.reactor.internal.*,"
             + "-dev.loopbridge.rxjava.internal",
         "-Xmaxwarns",
         "100000",

@@ -1,9 +1,9 @@
-package dev.loopbridge.example.transactions;
+package dev.loopbridge.transactions;
 
 import static dev.loopbridge.Async.createTask;
-import static dev.loopbridge.example.transactions.Database.committed;
-import static dev.loopbridge.example.transactions.Database.write;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static dev.loopbridge.transactions.Database.committed;
+import static dev.loopbridge.transactions.Database.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,4 +1,4 @@
-package dev.loopbridge.example.transactions;
+package dev.loopbridge.transactions;
 
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.reactor.ReactorBridge.await;

@@ -1,4 +1,4 @@
-package dev.loopbridge.example.transactions;
+package dev.loopbridge.transactions;
 
 import io.r2dbc.spi.Connection;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;

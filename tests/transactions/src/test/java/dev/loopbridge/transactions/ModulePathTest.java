@@ -1,6 +1,6 @@
-package dev.loopbridge.example.transactions;
+package dev.loopbridge.transactions;
 
-import static dev.loopbridge.example.transactions.Database.write;
+import static dev.loopbridge.transactions.Database.write;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 

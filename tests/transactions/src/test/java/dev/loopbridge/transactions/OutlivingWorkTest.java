@@ -1,17 +1,17 @@
-package dev.loopbridge.example.transactions;
+package dev.loopbridge.transactions;
 
 import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.shield;
-import static dev.loopbridge.example.transactions.Database.committed;
-import static dev.loopbridge.example.transactions.Database.insert;
-import static dev.loopbridge.example.transactions.Database.write;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitFirst;
 import static dev.loopbridge.reactor.ReactorBridge.context;
 import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
+import static dev.loopbridge.transactions.Database.committed;
+import static dev.loopbridge.transactions.Database.insert;
+import static dev.loopbridge.transactions.Database.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

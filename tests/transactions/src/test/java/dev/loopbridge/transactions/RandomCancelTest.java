@@ -1,8 +1,8 @@
-package dev.loopbridge.example.transactions;
+package dev.loopbridge.transactions;
 
-import static dev.loopbridge.example.transactions.Database.committed;
-import static dev.loopbridge.example.transactions.Database.write;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static dev.loopbridge.transactions.Database.committed;
+import static dev.loopbridge.transactions.Database.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;

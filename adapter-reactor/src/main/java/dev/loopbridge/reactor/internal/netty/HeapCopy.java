@@ -1,4 +1,4 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.netty;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;

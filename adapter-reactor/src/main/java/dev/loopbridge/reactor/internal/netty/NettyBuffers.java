@@ -1,4 +1,4 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.netty;
 
 import dev.loopbridge.internal.scheduler.Unchecked;
 import io.netty.buffer.ByteBuf;
@@ -26,7 +26,7 @@ import org.reactivestreams.Publisher;
  * both kinds. Unless the source is {@linkplain Ownership plainly} one or the other, we hold the
  * original until the loop's next turn: if ours is then the last reference, it was lent.
  */
-final class NettyBuffers {
+public final class NettyBuffers {
   private final Ownership ownership;
   /** One lent buffer tells for all of its kind: a chain may retain only some kinds of frame. */
   private final Set<Class<?>> lentKinds = ConcurrentHashMap.newKeySet(2);
@@ -34,16 +34,16 @@ final class NettyBuffers {
   // Signals only, which are serial.
   private @Nullable Turn turn;
 
-  NettyBuffers(Publisher<?> source) {
+  public NettyBuffers(Publisher<?> source) {
     this.ownership = Ownership.of(source);
   }
 
-  static boolean isCounted(Object item) {
+  public static boolean isCounted(Object item) {
     return item instanceof ReferenceCounted;
   }
 
   /** Returns what stands for {@code item} after the {@code onNext} that is delivering it. */
-  <T> T keep(T item) {
+  public <T> T keep(T item) {
     EventExecutor loop = ThreadExecutorMap.currentExecutor();
     if (loop == null || ownership == Ownership.RETAINED) {
       return item;

@@ -1,4 +1,4 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.netty;
 
 import java.util.regex.Pattern;
 import org.reactivestreams.Publisher;

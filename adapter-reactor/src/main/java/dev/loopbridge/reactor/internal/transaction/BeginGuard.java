@@ -1,7 +1,8 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.transaction;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.reactor.internal.Relay;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ import reactor.util.context.Context;
  * Spring would drop the connection that it has just taken, without a rollback or a release. The
  * cancel follows when the operator subscribes to the body, and the caller does not wait for it.
  */
-final class BeginGuard<T> extends Mono<T> {
+public final class BeginGuard<T> extends Mono<T> {
   private final Mono<T> operated;
 
   // Under this monitor.
@@ -35,7 +36,7 @@ final class BeginGuard<T> extends Mono<T> {
     this.operated = requireNonNull(operator.apply(watched), "The operator returned null.");
   }
 
-  static <T> Mono<T> apply(Function<Mono<T>, Mono<T>> operator, Mono<T> body) {
+  public static <T> Mono<T> apply(Function<Mono<T>, Mono<T>> operator, Mono<T> body) {
     return SpringTx.isPresent() ? new BeginGuard<>(operator, body) : operator.apply(body);
   }
 

@@ -1,9 +1,9 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.transaction;
 
 import dev.loopbridge.internal.streams.SourceSubscriber;
 import dev.loopbridge.internal.task.Scope;
 import dev.loopbridge.internal.task.TaskState;
-import dev.loopbridge.reactor.internal.TransactionContexts;
+import dev.loopbridge.reactor.internal.ContextSubscriber;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
@@ -14,7 +14,7 @@ import reactor.util.context.Context;
  * ends without waiting, the body is either late, and its statements fail, or was never cancelled,
  * being shared, and goes on outside.
  */
-final class Participant {
+public final class Participant {
   private final Transaction transaction;
   private final SharedContext shared;
   /** Whether this body is being awaited by one that is late. */
@@ -35,23 +35,23 @@ final class Participant {
   }
 
   /** Returns the participant for a body that is subscribed to with {@code context}, if it is one. */
-  static @Nullable Participant in(Context context) {
+  public static @Nullable Participant in(Context context) {
     return SpringTx.isIn(context) ? Transaction.join(context) : null;
   }
 
   /** Returns the Context for the body to keep: without the view, which is only the await's. */
-  Context contextFrom(Context ofSubscriber) {
+  public Context contextFrom(Context ofSubscriber) {
     return shared.putInto(ofSubscriber.delete(TransactionView.Loan.class));
   }
 
   /** Returns {@code context} as {@code task} should see it: without a transaction that it has left. */
-  Context asSeenBy(TaskState<?> task, Context context) {
+  public Context asSeenBy(TaskState<?> task, Context context) {
     synchronized (transaction) {
       return isOutside(owns(task)) ? TransactionContexts.removeFrom(context) : context;
     }
   }
 
-  void onStart(TaskState<?> started) {
+  public void onStart(TaskState<?> started) {
     synchronized (transaction) {
       body = started;
       if (cancelled) {
@@ -60,7 +60,7 @@ final class Participant {
     }
   }
 
-  void onCancel() {
+  public void onCancel() {
     synchronized (transaction) {
       cancelled |= !transaction.isCompleted();
       if (body != null) {
@@ -69,7 +69,7 @@ final class Participant {
     }
   }
 
-  void onEnd() {
+  public void onEnd() {
     synchronized (transaction) {
       body = null;
     }
@@ -77,7 +77,7 @@ final class Participant {
   }
 
   /** Returns what subscribes for an await by any task that has this body's Context. */
-  <T> ContextSubscriber<T> subscriberFor(
+  public <T> ContextSubscriber<T> subscriberFor(
       Publisher<? extends T> source, SourceSubscriber<T> subscriber, Context context) {
     synchronized (transaction) {
       if (begunByHand != null && begunByHand.isSuspended()) {

@@ -1,4 +1,4 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.transaction;
 
 import java.time.Duration;
 import java.util.HashSet;

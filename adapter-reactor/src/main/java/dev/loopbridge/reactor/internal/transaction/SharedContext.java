@@ -1,6 +1,5 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.transaction;
 
-import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;

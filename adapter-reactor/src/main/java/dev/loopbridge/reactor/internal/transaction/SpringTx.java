@@ -1,5 +1,6 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.transaction;
 
+import dev.loopbridge.reactor.internal.OptionalClass;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
 

@@ -1,7 +1,6 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.transaction;
 
 import dev.loopbridge.internal.scheduler.Log;
-import dev.loopbridge.reactor.internal.TransactionContexts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package dev.loopbridge.reactor.internal;
+package dev.loopbridge.reactor.internal.transaction;
 
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;

@@ -1,8 +1,9 @@
-package dev.loopbridge.reactor;
+package dev.loopbridge.reactor.internal.transaction;
 
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.streams.SourceSubscriber;
-import dev.loopbridge.reactor.internal.TransactionContexts;
+import dev.loopbridge.reactor.internal.ContextSubscriber;
+import dev.loopbridge.reactor.internal.Relay;
 import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -287,7 +288,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     }
 
     @Override
-    void subscribe() {
+    public void subscribe() {
       try {
         super.subscribe();
       } finally {
@@ -296,7 +297,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     }
 
     @Override
-    Context withOwnEntries(Context context) {
+    protected Context withOwnEntries(Context context) {
       return super.withOwnEntries(context).put(Loan.class, this);
     }
 

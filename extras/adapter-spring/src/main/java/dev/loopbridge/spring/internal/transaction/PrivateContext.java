@@ -1,6 +1,6 @@
 package dev.loopbridge.spring.internal.transaction;
 
-import dev.loopbridge.reactor.internal.TransactionContexts;
+import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
 import java.util.List;
 import java.util.Map;
 import org.springframework.transaction.reactive.TransactionContext;

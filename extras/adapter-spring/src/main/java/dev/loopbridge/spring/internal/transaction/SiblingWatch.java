@@ -2,7 +2,7 @@ package dev.loopbridge.spring.internal.transaction;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.reactor.internal.TransactionContexts.Lender;
+import dev.loopbridge.reactor.internal.transaction.TransactionContexts.Lender;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

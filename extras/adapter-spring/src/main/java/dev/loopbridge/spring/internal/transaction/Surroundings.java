@@ -5,7 +5,7 @@ import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.context;
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.reactor.internal.TransactionContexts;
+import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -14,7 +14,7 @@ import static org.springframework.transaction.TransactionDefinition.PROPAGATION_
 import dev.loopbridge.Async;
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
-import dev.loopbridge.reactor.internal.TransactionContexts;
+import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
 import java.util.concurrent.CompletableFuture;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
