@@ -205,7 +205,9 @@
             <useModulePath>false</useModulePath>
             <!-- Many tests provoke warnings. What each prints is in target/surefire-reports. -->
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
-            <printSummary>false</printSummary>
+            <statelessTestsetInfoReporter>
+              <disable>true</disable>
+            </statelessTestsetInfoReporter>
             <properties>
               <!-- On a thread of its own, a test times out even if it ignores the interrupt. -->
               <configurationParameters>

@@ -23,6 +23,15 @@
   </properties>
 
   <build>
+    <resources>
+      <!-- Copies nothing, but creates target/classes. The compiler warns if that is missing. -->
+      <resource>
+        <directory>src/test</directory>
+        <excludes>
+          <exclude>**</exclude>
+        </excludes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -73,6 +73,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <!-- Copies nothing, but creates target/classes. The compiler warns if that is missing. -->
+      <resource>
+        <directory>src/test</directory>
+        <excludes>
+          <exclude>**</exclude>
+        </excludes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

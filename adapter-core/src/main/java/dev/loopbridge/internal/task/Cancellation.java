@@ -118,6 +118,14 @@ public final class Cancellation {
     return state == State.OVERDUE && masks == 0;
   }
 
+  /**
+   * For the task: how many cancels it has been thrown that no timeout or group has withdrawn. If the
+   * number has grown across a call, a cancel was thrown inside that call and still stands.
+   */
+  public int standingCancels() {
+    return ownersThrown + (count == null ? 0 : count.value() - count.pending());
+  }
+
   // ---- Throwing
 
   /** Returns false if no cancel can be due. */
