@@ -277,7 +277,7 @@
             <configuration>
               <compilerArgs>
                 <!-- "try" objects to a permit that is only held: try (var permit = lock.acquire()). -->
-                <arg>-Xlint:all,-exports,-processing,-requires-automatic,-requires-transitive-automatic,-try</arg>
+                <arg>-Xlint:all,-processing,-requires-automatic,-requires-transitive-automatic,-try</arg>
                 <arg>-Werror</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -2,7 +2,7 @@
 @SuppressWarnings("module") // The bridges are built after this module.
 module dev.loopbridge {
   requires static com.google.errorprone.annotations;
-  requires static org.jspecify;
+  requires static transitive org.jspecify;
   requires static org.reactivestreams;
   requires static context.propagation;
 

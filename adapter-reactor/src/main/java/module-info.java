@@ -7,7 +7,7 @@ module dev.loopbridge.reactor {
   requires static com.google.errorprone.annotations;
   requires static io.netty.buffer;
   requires static io.netty.common;
-  requires static org.jspecify;
+  requires static transitive org.jspecify;
   requires static spring.core;
   requires static spring.tx;
 

@@ -4,7 +4,7 @@ module dev.loopbridge.rxjava {
   requires transitive org.reactivestreams;
   requires transitive io.reactivex.rxjava3;
   requires static com.google.errorprone.annotations;
-  requires static org.jspecify;
+  requires static transitive org.jspecify;
 
   exports dev.loopbridge.rxjava;
 

@@ -1,6 +1,6 @@
 /** A javac plugin that finds forgotten and misplaced awaits. */
 module dev.loopbridge.lint {
-  requires static org.jspecify;
+  requires static transitive org.jspecify;
   requires java.compiler;
   requires jdk.compiler;
 

@@ -1,12 +1,12 @@
 package dev.loopbridge;
 
+import dev.loopbridge.internal.scheduler.Action;
 import dev.loopbridge.internal.scheduler.Arguments;
-import dev.loopbridge.internal.scheduler.Call;
-import dev.loopbridge.internal.scheduler.Place;
-import dev.loopbridge.internal.task.Cursor;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.LoopWaitQueue;
+import dev.loopbridge.internal.task.OwnedIterator;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.Watcher;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** {@code asCompleted}: yields futures as they end, and neither reads nor cancels them. */
-final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
+final class AsCompleted<T extends @Nullable Object> extends OwnedIterator<Future<T>>
     implements AsyncIterator<Future<T>> {
 
   private final LoopWaitQueue readers = new LoopWaitQueue("asCompleted");
@@ -29,7 +29,7 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
   private final Map<Future<T>, Watcher> watchers = new HashMap<>();
   private final Set<Future<T>> pending = new LinkedHashSet<>();
   private final ArrayDeque<Future<T>> done = new ArrayDeque<>();
-  private @Nullable Call timer;
+  private @Nullable Action timer;
 
   AsCompleted(
       TaskState<?> opener,
@@ -40,7 +40,7 @@ final class AsCompleted<T extends @Nullable Object> extends Cursor<Future<T>>
     List<Awaitable<T>> operands = Arguments.copyOf(awaitables);
     if (limit != null && !operands.isEmpty()) {
       Loop loop = opener.loop;
-      timer = loop.schedule(loop.clock.after(limit), Place.ANYWHERE, () -> onDeadline(limit));
+      timer = loop.schedule(loop.clock.after(limit), RunOn.ANY_THREAD, () -> onDeadline(limit));
     }
     for (Future<T> future : operands.stream().map(caller::ensureFuture).toList()) {
       if (pending.add(future)) {

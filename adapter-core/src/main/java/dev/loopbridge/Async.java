@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.loopbridge.internal.diagnostics.TaskDump;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.Block;
-import dev.loopbridge.internal.task.BlockingCall;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.ForgottenAwait;
 import dev.loopbridge.internal.task.InlineScope;
@@ -406,7 +405,7 @@ public final class Async {
           Combiner2<? super A, ? super B, ? extends R> combiner)
           throws Exception {
     requireNonNull(combiner, "combiner");
-    List<?> values = Contest.zip(first, second);
+    List<?> values = ZipOrRace.zip(first, second);
     return combiner.apply(Unchecked.<A>cast(values.get(0)), Unchecked.<B>cast(values.get(1)));
   }
 
@@ -423,7 +422,7 @@ public final class Async {
           Combiner3<? super A, ? super B, ? super C, ? extends R> combiner)
           throws Exception {
     requireNonNull(combiner, "combiner");
-    List<?> values = Contest.zip(first, second, third);
+    List<?> values = ZipOrRace.zip(first, second, third);
     return combiner.apply(
         Unchecked.<A>cast(values.get(0)),
         Unchecked.<B>cast(values.get(1)),
@@ -445,7 +444,7 @@ public final class Async {
           Combiner4<? super A, ? super B, ? super C, ? super D, ? extends R> combiner)
           throws Exception {
     requireNonNull(combiner, "combiner");
-    List<?> values = Contest.zip(first, second, third, fourth);
+    List<?> values = ZipOrRace.zip(first, second, third, fourth);
     return combiner.apply(
         Unchecked.<A>cast(values.get(0)),
         Unchecked.<B>cast(values.get(1)),
@@ -464,13 +463,13 @@ public final class Async {
   @SuppressWarnings("varargs")
   public static <T extends @Nullable Object> T race(Awaitable<? extends T>... operands)
       throws Exception {
-    return Contest.race(Arrays.asList(requireNonNull(operands, "operands")));
+    return ZipOrRace.race(Arrays.asList(requireNonNull(operands, "operands")));
   }
 
   /** As {@link #race(Awaitable...)}. */
   public static <T extends @Nullable Object> T race(
       Collection<? extends Awaitable<? extends T>> operands) throws Exception {
-    return Contest.race(operands);
+    return ZipOrRace.race(operands);
   }
 
   /**

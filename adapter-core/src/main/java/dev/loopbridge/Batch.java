@@ -27,7 +27,7 @@ final class Batch {
     }
     Rewindable<T> source = items instanceof Rewindable
         ? Unchecked.cast(items)
-        : new Foreign<>(items, new Leftovers(task.environment()));
+        : new Foreign<>(items, new UnreturnedValues(task.environment()));
     try {
       batch.add(items.next());
       Timeout.orEmpty(CALL, window, () -> {
@@ -36,7 +36,7 @@ final class Batch {
         }
         return batch;
       });
-      task.throwIfOwnerCancelled();
+      task.cancellation.throwIfOwnerCancelIsDue();
       return batch;
     } catch (Throwable error) {
       for (int i = batch.size() - 1; i >= 0; i--) {
@@ -47,7 +47,8 @@ final class Batch {
   }
 
   /** A user's own iterator, which has nowhere to keep an item or a failure. */
-  private record Foreign<T>(AsyncIterator<T> items, Leftovers leftovers) implements Rewindable<T> {
+  private record Foreign<T>(AsyncIterator<T> items, UnreturnedValues leftovers)
+      implements Rewindable<T> {
     @Override
     public boolean awaitItem() {
       return items.hasNext();

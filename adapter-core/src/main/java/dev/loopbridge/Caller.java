@@ -1,6 +1,6 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.scheduler.Handover;
+import dev.loopbridge.internal.scheduler.HookedWork;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.Loop;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 record Caller(Loop loop, @Nullable TaskState<?> task) {
   /** Returns the current caller, or throws an error that names {@code call}. */
   static Caller of(String call) {
-    return new Caller(Loop.require(call), CurrentTask.orNull());
+    return new Caller(CurrentTask.loop(call), CurrentTask.orNull());
   }
 
   static Caller of(TaskState<?> task) {
@@ -55,6 +55,6 @@ record Caller(Loop loop, @Nullable TaskState<?> task) {
 
   /** Returns a task that has the caller's context, and is yet to be started. */
   <T extends @Nullable Object> Task<T> prepare(@Nullable String name, Awaitable<T> body) {
-    return Task.of(new TaskState<>(unread(), name, environment(), Handover.of(body::await)));
+    return Task.of(new TaskState<>(unread(), name, environment(), HookedWork.of(body::await)));
   }
 }

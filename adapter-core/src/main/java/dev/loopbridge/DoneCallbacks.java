@@ -1,7 +1,7 @@
 package dev.loopbridge;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ final class DoneCallbacks {
 
   /** Has the loop of {@code state} run {@code action} when that is done. */
   void add(FutureState<?> state, Object callback, Runnable action) {
-    Watcher watcher = state.watch(state.loop, Place.CALLBACK_THREAD, () -> {
+    Watcher watcher = state.watch(state.loop, RunOn.CALLBACK_THREAD, () -> {
       clear();
       action.run();
     });

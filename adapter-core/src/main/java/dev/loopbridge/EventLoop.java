@@ -2,11 +2,12 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.scheduler.Handover;
 import dev.loopbridge.internal.scheduler.Headroom;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.HookedWork;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
 import java.time.Duration;
@@ -52,7 +53,7 @@ public final class EventLoop implements Executor, AutoCloseable {
    * @throws IllegalStateException if the caller is neither
    */
   public static EventLoop current() {
-    return Loop.current("EventLoop.current()").handle(EventLoop::new);
+    return CurrentTask.loopEvenInOperator("EventLoop.current()").handle(EventLoop::new);
   }
 
   /** Returns the time on this loop's clock. */
@@ -65,7 +66,7 @@ public final class EventLoop implements Executor, AutoCloseable {
    * and throws to the exception handler.
    */
   public Handle callSoon(Runnable callback) {
-    return new Handle(loop.submit(Place.CALLBACK_THREAD, accept(callback)));
+    return new Handle(loop.submit(RunOn.CALLBACK_THREAD, accept(callback)));
   }
 
   /** Runs {@code callback} after {@code delay}. Equal deadlines keep the order of the calls. */
@@ -76,7 +77,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   /** Runs {@code callback} at {@code time}, or in the next turn if that has passed. */
   public Handle callAt(LoopTime time, Runnable callback) {
     long deadline = requireNonNull(time, "time").nanos;
-    return new Handle(loop.schedule(deadline, Place.CALLBACK_THREAD, accept(callback)));
+    return new Handle(loop.schedule(deadline, RunOn.CALLBACK_THREAD, accept(callback)));
   }
 
   /** As {@link #callSoon}. */
@@ -87,7 +88,7 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /** Returns a future for you to settle. */
   public <T extends @Nullable Object> Promise<T> createFuture() {
-    return new Promise<>(loop.newPromise());
+    return new Promise<>(loop.newPromise(CurrentTask.orNull()));
   }
 
   /**
@@ -138,14 +139,15 @@ public final class EventLoop implements Executor, AutoCloseable {
 
   /**
    * Cancels this loop's tasks and promises, and drops its timers. Blocks until the tasks have
-   * cleaned up, unless called on the loop or by a builder that it awaits. From now on, new work other than that clean-up is refused
-   * with {@link java.util.concurrent.RejectedExecutionException}.
+   * cleaned up, unless called on the loop or by a builder that it awaits. From now on, new work
+   * other than that clean-up is refused with {@link
+   * java.util.concurrent.RejectedExecutionException}.
    */
   @Override
   public void close() {
     Headroom.ensure();
     loop.close(true);
-    if (!loop.isWaitingForCaller()) {
+    if (!loop.isWaitingFor(CurrentTask.orNull())) {
       Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
     }
   }
@@ -153,7 +155,7 @@ public final class EventLoop implements Executor, AutoCloseable {
   private <T extends @Nullable Object> Task<T> start(@Nullable String name, Coroutine<T> body) {
     requireNonNull(body, "body");
     Headroom.ensure();
-    Callable<T> hooked = Handover.hooked(ThreadLocals.clear(body::await));
+    Callable<T> hooked = HookedWork.hooked(ThreadLocals.clear(body::await));
     Task<T> task = Task.of(new TaskState<>(loop.unread, name, null, hooked));
     task.task().startUnowned(null);
     return task;

@@ -2,9 +2,9 @@ package dev.loopbridge;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.Cancel;
-import dev.loopbridge.internal.task.Derived;
+import dev.loopbridge.internal.task.DerivedFuture;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.TaskState;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The future of {@code gather} and {@code gatherSettled}, turn for turn as in asyncio. */
 final class Gather<T extends @Nullable Object, R extends @Nullable Object>
-    extends Derived<List<R>> {
+    extends DerivedFuture<List<R>> {
   private final List<Operand<T>> operands;
   private final List<FutureState<T>> states = new ArrayList<>();
   private final boolean failsFast;
@@ -26,17 +26,17 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
 
   // Baton holder only.
   private int remaining;
-  /** Null once every operand has been seen to, as it holds the caller's Context. */
-  private @Nullable Leftovers leftovers;
+  /** Null once every operand has ended, since it holds the caller's Context. */
+  private @Nullable UnreturnedValues leftovers;
 
   private final List<Operand<T>> finished = new ArrayList<>();
   private @Nullable Cancel lastCancel;
   private int lastCancelEpoch;
   // Written under the loop's lock.
   private volatile boolean cancelTaken;
-  // A thread writes only itself here, to notice when its cancel comes round again.
+  // Lets a thread notice that its own cancel has come back here, through a cycle of awaits.
   private @Nullable Thread canceller;
-  // Any waiter may fill it in, with an equal set.
+  // Made on first use, by any waiter. Two that race make equal sets.
   private volatile @Nullable Set<FutureState<?>> members;
 
   private Gather(
@@ -49,7 +49,7 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
     this.failsFast = failsFast;
     this.element = element;
     this.remaining = operands.size();
-    this.leftovers = new Leftovers(caller.environment());
+    this.leftovers = new UnreturnedValues(caller.environment());
     operands.forEach(operand -> states.add(operand.state()));
   }
 
@@ -69,8 +69,8 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
       leftovers = null;
       complete(List.of());
     }
-    // Only a coroutine's value is ever discarded. Without any, no thread need be started for this.
-    Place place = Operand.anyPrivate(operands) ? Place.LOOP_THREAD : Place.ANYWHERE;
+    // Discarding a coroutine's value runs a user's hook. A gather of futures needs no thread.
+    RunOn place = Operand.anyWasCoroutine(operands) ? RunOn.LOOP_THREAD : RunOn.ANY_THREAD;
     for (Operand<T> operand : operands) {
       if (operand.state().isDone()) {
         onOperandDone(operand);
@@ -89,7 +89,7 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
       decide(state);
     }
     if (isDone()) {
-      passOverFinished();
+      settleFinished();
     }
   }
 
@@ -104,9 +104,10 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
     }
   }
 
-  private void passOverFinished() {
+  private void settleFinished() {
     if (!isSuccess()) {
-      finished.forEach(operand -> operand.passOver(error(), unread(), requireNonNull(leftovers)));
+      finished.forEach(
+          operand -> operand.settleUnreturned(error(), unread(), requireNonNull(leftovers)));
     }
     finished.clear();
     leftovers = remaining == 0 ? null : leftovers;
@@ -134,7 +135,7 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
     }
     boolean taken = false;
     if (cancel.isTooDeep()) {
-      loop.submit(Place.LOOP_THREAD, () -> cancel(cancel.afresh()));
+      loop.submit(RunOn.LOOP_THREAD, () -> cancel(cancel.afresh()));
       taken = true;
     } else {
       canceller = Thread.currentThread();

@@ -10,7 +10,7 @@ import dev.loopbridge.internal.task.TaskState;
 import org.jspecify.annotations.Nullable;
 
 /** {@code generate}: a producer in a task of its own, which runs only while an item is wanted. */
-final class Generator<T> extends Feed<T> {
+final class Generator<T> extends ProducerIterator<T> {
   private final Producer<T> body;
   private final @Nullable Environment environment;
   private final LoopWaitQueue emitters = new LoopWaitQueue("the generator's reader");
@@ -54,7 +54,7 @@ final class Generator<T> extends Feed<T> {
       emitters.await(emitter);
     }
     if (!isOpen()) {
-      emitter.throwIfCancelled();
+      emitter.cancellation.throwIfDue();
       throw new CancelledError();
     }
   }

@@ -1,12 +1,12 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.scheduler.Call;
+import dev.loopbridge.internal.scheduler.Action;
 
 /** A callback that an {@link EventLoop} is yet to run. */
 public final class Handle {
-  private final Call call;
+  private final Action call;
 
-  Handle(Call call) {
+  Handle(Action call) {
     this.call = call;
   }
 

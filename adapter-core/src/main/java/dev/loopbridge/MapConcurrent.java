@@ -26,7 +26,7 @@ final class MapConcurrent {
     try {
       new Workers<>(call, items, limit, function, inOrder).run(task);
     } catch (Throwable error) {
-      results.forEach(new Leftovers(task.environment())::discard);
+      results.forEach(new UnreturnedValues(task.environment())::discard);
       throw error;
     }
     return Unchecked.cast(Collections.unmodifiableList(results));

@@ -2,6 +2,7 @@ package dev.loopbridge;
 
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.ThreadRole;
 import java.util.ArrayDeque;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * {@code mapOrdered} and {@code mapUnordered}. A call takes up one of the places from its start
  * until its result is read, or skipped for being null.
  */
-final class MapIterator<T extends @Nullable Object, R> extends Feed<R>
+final class MapIterator<T extends @Nullable Object, R> extends ProducerIterator<R>
     implements Workers.Results<@Nullable R> {
   private final Workers<T, @Nullable R> workers;
   private final int limit;
@@ -102,7 +103,7 @@ final class MapIterator<T extends @Nullable Object, R> extends Feed<R>
   /** The producer was cancelled before it began, and so will not close the source. */
   private static void closeUnread(AsyncIterator<?> source, TaskState<?> opener) {
     try {
-      CurrentTask.runOutside(source::close);
+      ThreadRole.runOutsideCoroutine(source::close);
     } catch (Throwable failure) {
       opener.unread().report(failure);
     }

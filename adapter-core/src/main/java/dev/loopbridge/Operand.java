@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** An argument of a combinator, running: a future, or a coroutine that it started as a task. */
 final class Operand<T extends @Nullable Object> {
   private final Future<T> future;
-  private final boolean isPrivate;
+  private final boolean wasCoroutine;
   // Baton holder only. What a coroutine returned, even if a cancel then overruled that.
   private @Nullable Object returned;
 
   private Operand(Caller caller, Awaitable<T> awaitable) {
-    this.isPrivate = !(awaitable instanceof Future);
+    this.wasCoroutine = !(awaitable instanceof Future);
     this.future = awaitable instanceof Future<T> given
         ? given
         : caller.start(null, () -> {
@@ -37,9 +37,9 @@ final class Operand<T extends @Nullable Object> {
     return operands;
   }
 
-  static boolean anyPrivate(List<? extends Operand<?>> operands) {
+  static boolean anyWasCoroutine(List<? extends Operand<?>> operands) {
     for (Operand<?> operand : operands) {
-      if (operand.isPrivate) {
+      if (operand.wasCoroutine) {
         return true;
       }
     }
@@ -55,16 +55,17 @@ final class Operand<T extends @Nullable Object> {
    * reaches the exception handler, unless somebody retrieves it or it is the very one {@code
    * thrown}. A coroutine's value goes to {@code leftovers}.
    */
-  void passOver(@Nullable Throwable thrown, UnreadOutcomes unread, Leftovers leftovers) {
+  void settleUnreturned(
+      @Nullable Throwable thrown, UnreadOutcomes unread, UnreturnedValues leftovers) {
     FutureState<T> state = state();
     if (state.isSuccess() || state.endedInCancel()) {
-      if (isPrivate) {
+      if (wasCoroutine) {
         state.markRead();
         leftovers.discard(returned);
       }
     } else if (state.error() == thrown) {
       state.markRead();
-    } else if (isPrivate) {
+    } else if (wasCoroutine) {
       state.dropUnread(unread);
     } else {
       state.excuse();

@@ -2,7 +2,7 @@ package dev.loopbridge;
 
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Library;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.scheduler.Threads;
 import dev.loopbridge.internal.scheduler.Unchecked;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class Runner<T extends @Nullable Object> {
   private final Loop loop;
   private final TaskState<T> main;
-  // The calling thread's alone.
+  // Only the calling thread touches it.
   private boolean interrupted;
 
   private Runner(Loop loop, Coroutine<T> body) {
@@ -33,7 +33,7 @@ final class Runner<T extends @Nullable Object> {
   }
 
   private T run() throws InterruptedException {
-    main.watch(loop, Place.LOOP_THREAD, () -> {
+    main.watch(loop, RunOn.LOOP_THREAD, () -> {
       main.markRead();
       loop.afterTurn(this::cancelLeftovers);
     });
@@ -55,7 +55,7 @@ final class Runner<T extends @Nullable Object> {
     }
   }
 
-  /** As {@code asyncio.run}, which awaits a gather of the leftovers: hence the two extra turns. */
+  /** Takes two extra turns, as {@code asyncio.run} does by awaiting a gather of the leftover tasks. */
   private void cancelLeftovers() {
     List<TaskState<?>> leftovers = loop.liveTasks();
     if (leftovers.isEmpty()) {
@@ -65,9 +65,9 @@ final class Runner<T extends @Nullable Object> {
     int[] remaining = {leftovers.size()};
     for (TaskState<?> leftover : leftovers) {
       leftover.cancelAsLeftover();
-      leftover.watch(loop, Place.ANYWHERE, () -> {
+      leftover.watch(loop, RunOn.ANY_THREAD, () -> {
         if (--remaining[0] == 0) {
-          loop.submit(Place.LOOP_THREAD, () -> loop.afterTurn(this::close));
+          loop.submit(RunOn.LOOP_THREAD, () -> loop.afterTurn(this::close));
         }
       });
     }
@@ -90,7 +90,7 @@ final class Runner<T extends @Nullable Object> {
     loop.checkOpen(false);
     Future<T> future = new Caller(loop, null).ensureFuture(awaitable);
     CountDownLatch done = new CountDownLatch(1);
-    Watcher watcher = future.state.watch(loop, Place.ANYWHERE, () -> {
+    Watcher watcher = future.state.watch(loop, RunOn.ANY_THREAD, () -> {
       future.state.markRead();
       done.countDown();
     });

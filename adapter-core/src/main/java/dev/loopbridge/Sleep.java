@@ -1,7 +1,7 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.scheduler.Call;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Action;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
 import java.time.Duration;
@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** The state that a sleeping task awaits. */
 final class Sleep extends FutureState<@Nullable Void> implements Runnable {
-  private final Call timer;
+  private final Action timer;
 
   Sleep(Loop loop, Duration duration) {
     super(loop, null);
     // The caller holds the baton, so the timer cannot fire before this constructor returns.
-    this.timer = loop.schedule(loop.clock.after(duration), Place.ANYWHERE, this);
+    this.timer = loop.schedule(loop.clock.after(duration), RunOn.ANY_THREAD, this);
   }
 
   @Override

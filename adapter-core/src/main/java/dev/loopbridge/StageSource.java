@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
-import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.FutureState;
-import dev.loopbridge.internal.task.Job;
+import dev.loopbridge.internal.task.OwnedSource;
 import dev.loopbridge.internal.task.Source;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.ThreadRole;
 import dev.loopbridge.internal.task.UnreadOutcomes;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
@@ -36,7 +36,7 @@ final class StageSource<T extends @Nullable Object> implements Source {
     source.decide(state);
     if (state.isDone() && task.suspension.checkpointInSource()) {
       state.dropUnread(task.unread());
-      task.throwIfCancelled();
+      task.cancellation.throwIfDue();
     }
     return task.suspension.await(state);
   }
@@ -49,8 +49,8 @@ final class StageSource<T extends @Nullable Object> implements Source {
     try {
       job.startUnder(task);
     } finally {
-      source.decide(
-          job); // The stage is already running, so even a cancelled job sees to its value.
+      // The stage is already running, so even a cancelled job sees to its value.
+      source.decide(job);
     }
     return job;
   }
@@ -81,7 +81,7 @@ final class StageSource<T extends @Nullable Object> implements Source {
   public void sendCancel() {
     try {
       // HttpClient aborts its exchange only for true.
-      CurrentTask.runOutside(() -> stage.toCompletableFuture().cancel(true));
+      ThreadRole.runOutsideCoroutine(() -> stage.toCompletableFuture().cancel(true));
     } catch (RuntimeException notCancellable) {
       Log.afterCancel(notCancellable);
     } catch (Throwable broken) {
@@ -115,7 +115,7 @@ final class StageSource<T extends @Nullable Object> implements Source {
     }
   }
 
-  private static final class Owned<T extends @Nullable Object> extends Job<T> {
+  private static final class Owned<T extends @Nullable Object> extends OwnedSource<T> {
     // Whoever decides this erases it, so that the future keeps only its outcome.
     private volatile @Nullable StageSource<T> source;
 

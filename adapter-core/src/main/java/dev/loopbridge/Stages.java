@@ -1,10 +1,10 @@
 package dev.loopbridge;
 
 import dev.loopbridge.internal.scheduler.Headroom;
-import dev.loopbridge.internal.scheduler.Place;
-import dev.loopbridge.internal.task.Cascade;
+import dev.loopbridge.internal.scheduler.RunOn;
+import dev.loopbridge.internal.task.Cancel;
 import dev.loopbridge.internal.task.FutureState;
-import dev.loopbridge.internal.task.PublicTypes;
+import dev.loopbridge.internal.task.SourceCascade;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ final class Stages {
     Runnable copy = () -> {
       boolean taken = state.isSuccess()
           ? stage.complete(state.value())
-          : stage.completeExceptionally(PublicTypes.get().outward(state.error()));
+          : stage.completeExceptionally(Cancel.forOutsiders(state.error()));
       if (taken) {
         state.markRead();
       }
@@ -28,13 +28,13 @@ final class Stages {
       copy.run();
       return stage;
     }
-    Watcher watcher = state.watch(state.loop, Place.CALLBACK_THREAD, copy);
+    Watcher watcher = state.watch(state.loop, RunOn.CALLBACK_THREAD, copy);
     CompletableFuture<T> unused = stage.whenComplete((value, error) -> {
       Headroom.ensure();
       if (!state.isDone()) {
         watcher.remove();
         if (stage.isCancelled()) {
-          Cascade.cancel(state);
+          SourceCascade.send(state::cancel);
         }
       }
     });

@@ -13,7 +13,9 @@ public final class Task<T extends @Nullable Object> extends Future<T> {
     super(task);
   }
 
-  /** Returns the one face of {@code task}. Called before it starts, or by the task itself. */
+  /**
+   * Returns the one public object for {@code task}. Called before it starts, or by the task itself.
+   */
   static <T extends @Nullable Object> Task<T> of(TaskState<T> task) {
     return task.handle(Task::new);
   }

@@ -3,7 +3,7 @@ package dev.loopbridge;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.internal.scheduler.Headroom;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.Cancel;
@@ -56,7 +56,7 @@ public final class TaskGroup {
     void run(TaskGroup group) throws Exception;
   }
 
-  private enum Standing {
+  private enum ChildKind {
     ORDINARY,
     DAEMON,
     /** The group has cancelled it, and will not cut its clean-up short by doing so again. */
@@ -67,7 +67,7 @@ public final class TaskGroup {
   private final Block block;
 
   // Baton holder only.
-  private final Map<TaskState<?>, Standing> children = new LinkedHashMap<>();
+  private final Map<TaskState<?>, ChildKind> children = new LinkedHashMap<>();
   private final List<Throwable> failures = new ArrayList<>();
   private @Nullable Signal lastChildDone;
   private int daemons;
@@ -86,7 +86,7 @@ public final class TaskGroup {
    * @throws IllegalStateException if the group has finished or is shutting down
    */
   public <T extends @Nullable Object> Task<T> createTask(Coroutine<T> body) {
-    return start(null, requireNonNull(body, "body"), Standing.ORDINARY);
+    return start(null, requireNonNull(body, "body"), ChildKind.ORDINARY);
   }
 
   /** As {@link #createTask(Coroutine)}, for a body with no result. */
@@ -96,7 +96,7 @@ public final class TaskGroup {
 
   /** As {@link #createTask(Coroutine)}, with a name for task dumps. */
   public <T extends @Nullable Object> Task<T> createTask(String name, Coroutine<T> body) {
-    return start(requireNonNull(name, "name"), requireNonNull(body, "body"), Standing.ORDINARY);
+    return start(requireNonNull(name, "name"), requireNonNull(body, "body"), ChildKind.ORDINARY);
   }
 
   /** As {@link #createTask(String, Coroutine)}, for a body with no result. */
@@ -109,13 +109,13 @@ public final class TaskGroup {
    * children but daemons have ended. Its failure is the group's, as any child's is.
    */
   public Task<@Nullable Void> createDaemonTask(Coroutine.OfVoid body) {
-    return start(null, requireNonNull(body, "body").asCoroutine(), Standing.DAEMON);
+    return start(null, requireNonNull(body, "body").asCoroutine(), ChildKind.DAEMON);
   }
 
   /** As {@link #createDaemonTask(Coroutine.OfVoid)}, with a name for task dumps. */
   public Task<@Nullable Void> createDaemonTask(String name, Coroutine.OfVoid body) {
     requireNonNull(name, "name");
-    return start(name, requireNonNull(body, "body").asCoroutine(), Standing.DAEMON);
+    return start(name, requireNonNull(body, "body").asCoroutine(), ChildKind.DAEMON);
   }
 
   /**
@@ -124,7 +124,7 @@ public final class TaskGroup {
    */
   public void cancel() {
     Headroom.ensure();
-    parent.loop.runOrSubmit(Place.LOOP_THREAD, () -> {
+    parent.loop.runOrSubmit(RunOn.LOOP_THREAD, () -> {
       if (!cancelled) {
         cancelled = true;
         cancelChildren();
@@ -133,7 +133,7 @@ public final class TaskGroup {
   }
 
   private <T extends @Nullable Object> Task<T> start(
-      @Nullable String name, Coroutine<T> body, Standing standing) {
+      @Nullable String name, Coroutine<T> body, ChildKind kind) {
     Headroom.ensure();
     if (!parent.loop.isHeld()) {
       throw new IllegalStateException("A task group takes tasks only from the loop of its block."
@@ -145,10 +145,10 @@ public final class TaskGroup {
     }
     Task<T> task = Caller.of(parent).prepare(name, body);
     TaskState<T> child = task.task();
-    child.startIn(block, false);
-    children.put(child, standing);
-    daemons += standing == Standing.DAEMON ? 1 : 0;
-    child.watch(parent.loop, Place.LOOP_THREAD, () -> onChildDone(child));
+    child.startIn(block);
+    children.put(child, kind);
+    daemons += kind == ChildKind.DAEMON ? 1 : 0;
+    child.watch(parent.loop, RunOn.LOOP_THREAD, () -> onChildDone(child));
     if (cancelled) {
       cancelChild(child);
     }
@@ -190,7 +190,9 @@ public final class TaskGroup {
           ? parent.suspension.awaitCancelledWork(lastChildDone)
           : parent.suspension.awaitCatchingCancel(lastChildDone);
       if (error != null) {
-        cancel = aborting && (cancel != null || !block.isCancelledByOwner()) ? cancel : error;
+        cancel = aborting && (cancel != null || !block.cancellation.isOverruledByOwner())
+            ? cancel
+            : error;
         abort();
       }
     }
@@ -204,13 +206,13 @@ public final class TaskGroup {
     if (cancel != null) {
       failures.addAll(Arrays.asList(cancel.getSuppressed()));
     }
-    if (block.hasThrownOwnersCancel()) {
-      // The owner's cancel comes only once, so it cannot stand back for the failure.
+    if (block.cancellation.hasThrownOwnerCancel()) {
+      // An owner's cancel is thrown only once, so it must not be replaced by the failure.
       parent.unread().report(firstFailure());
       return new CancelledError();
     }
-    // The failure goes first, but somebody else's cancel must not be lost.
-    parent.cancellation.renewIfCancelled();
+    // The failure is thrown now, and any other cancel at the next await.
+    parent.cancellation.throwAgainIfNotWithdrawn();
     return firstFailure();
   }
 
@@ -228,8 +230,8 @@ public final class TaskGroup {
   }
 
   private void onChildDone(TaskState<?> child) {
-    Standing standing = children.remove(child);
-    daemons -= standing == Standing.DAEMON ? 1 : 0;
+    ChildKind kind = children.remove(child);
+    daemons -= kind == ChildKind.DAEMON ? 1 : 0;
     if (children.isEmpty() && lastChildDone != null) {
       lastChildDone.fire();
     }
@@ -241,7 +243,7 @@ public final class TaskGroup {
     failures.add(child.error());
     if (!aborting) {
       abort();
-      if (!block.isCancelledByOwner()) {
+      if (!block.cancellation.isOverruledByOwner()) {
         block.cancel();
       }
     }
@@ -265,9 +267,9 @@ public final class TaskGroup {
   }
 
   private void cancelChild(TaskState<?> child) {
-    Standing before = children.replace(child, Standing.CANCELLED);
-    daemons -= before == Standing.DAEMON ? 1 : 0;
-    if (before != Standing.CANCELLED && !child.cancellation.isByOwner()) {
+    ChildKind before = children.replace(child, ChildKind.CANCELLED);
+    daemons -= before == ChildKind.DAEMON ? 1 : 0;
+    if (before != ChildKind.CANCELLED && !child.cancellation.wasCancelledByOwner()) {
       child.cancel(Cancel.BY_BLOCK);
     }
   }

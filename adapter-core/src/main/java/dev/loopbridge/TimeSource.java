@@ -1,20 +1,15 @@
 package dev.loopbridge;
 
+import dev.loopbridge.internal.diagnostics.WatchedLoop;
 import dev.loopbridge.internal.scheduler.Clock;
 import dev.loopbridge.internal.scheduler.JumpingClock;
-import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.task.Loop;
-import dev.loopbridge.internal.task.PublicTypes;
 import java.util.function.Supplier;
 
 /** Where a loop takes its time from. */
 public final class TimeSource {
   private static final TimeSource SYSTEM = new TimeSource(Clock::system);
   private static final TimeSource VIRTUAL = new TimeSource(JumpingClock::new);
-
-  static {
-    PublicTypes.install(new PublicPackage()); // No loop is made before a time source is.
-  }
 
   private final Supplier<Clock> clocks;
 
@@ -37,6 +32,6 @@ public final class TimeSource {
   }
 
   Loop newLoop() {
-    return new Loop(clocks.get(), ThreadKind.chosen(), null);
+    return new WatchedLoop(clocks.get(), null);
   }
 }

@@ -1,7 +1,7 @@
 package dev.loopbridge;
 
-import dev.loopbridge.internal.scheduler.Call;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Action;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.Cancel;
@@ -18,7 +18,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** {@code withTimeout} and its kin: a timer that cancels a block, and then owns up. */
+/**
+ * {@code withTimeout} and its kin: a timer cancels a block, and the block's end makes a timeout of
+ * that.
+ */
 final class Timeout {
   private enum Kind {
     THROWING,
@@ -32,7 +35,7 @@ final class Timeout {
 
   // Baton holder only.
   private Duration limit = Duration.ZERO;
-  private @Nullable Call timer;
+  private @Nullable Action timer;
   private boolean ended;
 
   private Timeout(TaskState<?> task, @Nullable Duration limit, Kind kind) {
@@ -102,7 +105,7 @@ final class Timeout {
       throw new IllegalStateException("A deadline can be moved only from the loop of its block."
           + " From elsewhere, call reschedule in loop.callSoon(...).");
     }
-    boolean movable = !ended && !block.isCancelled();
+    boolean movable = !ended && !block.cancellation.wasMade();
     if (movable) {
       setTimer(next);
     }
@@ -111,13 +114,13 @@ final class Timeout {
 
   /** Replaces the timer, and returns its deadline. */
   private long setTimer(@Nullable Duration next) {
-    Call earlier = timer;
+    Action earlier = timer;
     Loop loop = task.loop;
     long deadline = next == null ? Long.MAX_VALUE : loop.clock.after(next);
     if (next != null) {
       timer = isImmediate(next)
-          ? loop.submit(Place.LOOP_THREAD, this::expire)
-          : loop.schedule(deadline, Place.LOOP_THREAD, this::expire);
+          ? loop.submit(RunOn.LOOP_THREAD, this::expire)
+          : loop.schedule(deadline, RunOn.LOOP_THREAD, this::expire);
       limit = next;
     }
     if (earlier != null) {
@@ -134,15 +137,15 @@ final class Timeout {
   private static <T extends @Nullable Object> T run(
       TaskState<?> task, @Nullable Duration limit, Kind kind, AsyncFunction<Timeout, T> body)
       throws Exception {
-    Timeout timeout =
-        new Timeout(task, limit, kind); // In the method that has the try: see Headroom.
+    // Must be in the method that has the try: see Headroom.
+    Timeout timeout = new Timeout(task, limit, kind);
     T value;
     try {
       value = body.apply(timeout);
     } catch (CancelledError cancel) {
       timeout.end();
-      if (!timeout.block.absorbsCancel()) {
-        throw timeout.foreign(cancel);
+      if (!timeout.block.cancellation.isTheOnlyOne()) {
+        throw timeout.passOn(cancel);
       }
       if (kind != Kind.OR_NULL) {
         throw timeout.timeoutFrom(cancel);
@@ -169,10 +172,13 @@ final class Timeout {
     return timeout;
   }
 
-  /** One CancelledError stands for an owner's cancel that came during the clean-up too. */
-  private CancelledError foreign(CancelledError cancel) {
-    if (block.isCancelled() && task.cancellation.isOwnersDue()) {
-      Error unused = task.takeCancel();
+  /**
+   * Returns a cancel that was not only this timer's. It also stands for an owner's that is still
+   * due.
+   */
+  private CancelledError passOn(CancelledError cancel) {
+    if (block.cancellation.wasMade() && task.cancellation.mustThrowOwnerCancel()) {
+      Error unused = task.cancellation.takeIfDue();
     }
     return cancel;
   }

@@ -1,8 +1,8 @@
 package dev.loopbridge;
 
+import dev.loopbridge.internal.scheduler.Action;
 import dev.loopbridge.internal.scheduler.Arguments;
-import dev.loopbridge.internal.scheduler.Call;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
@@ -41,9 +41,9 @@ final class WaitUntil {
     }
     WaitUntil wait = new WaitUntil(task, condition, futures.size());
     Loop loop = task.loop;
-    Call timer = limit == null
+    Action timer = limit == null
         ? null
-        : loop.schedule(loop.clock.after(limit), Place.ANYWHERE, wait.over::fire);
+        : loop.schedule(loop.clock.after(limit), RunOn.ANY_THREAD, wait.over::fire);
     List<Watcher> watchers = new ArrayList<>();
     for (Future<T> future : futures) {
       watchers.add(future.state.hold(task, () -> wait.onDone(future.state)));

@@ -41,13 +41,13 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
   private final LoopWaitQueue idle = new LoopWaitQueue("its turn to take an item");
 
   // Baton holder only.
-  private int hired;
+  private int workersStarted;
   private boolean reading;
   /** Whether a worker has been started or woken, and is yet to run. */
-  private boolean summoned;
+  private boolean readerIsComing;
 
   private boolean exhausted;
-  private boolean broken;
+  private boolean aWorkerFailed;
 
   Workers(
       String call, Iterable<T> items, int limit, AsyncFunction<T, R> function, Results<R> results) {
@@ -69,12 +69,12 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
   void run(TaskState<?> task) throws Exception {
     try (AsyncIterator<T> closing = closeableSource()) {
       TaskGroup.run(task, group -> {
-        summon(group);
+        ensureNextReader(group);
         return Unchecked.cast(null);
       });
       // A group overlooks a cancelled child, but here that would leave a hole in the results.
-      if (broken || !exhausted) {
-        task.throwIfCancelled();
+      if (aWorkerFailed || !exhausted) {
+        task.cancellation.throwIfDue();
         throw new CancelledError();
       }
     }
@@ -86,28 +86,28 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
   }
 
   void onRoom() {
-    if (!summoned && !reading && idle.hasWaiters() && results.hasRoom()) {
-      summoned = idle.wakeNext();
+    if (!readerIsComing && !reading && idle.hasWaiters() && results.hasRoom()) {
+      readerIsComing = idle.wakeNext();
     }
   }
 
-  private void summon(TaskGroup group) {
+  private void ensureNextReader(TaskGroup group) {
     if (idle.hasWaiters()) {
       onRoom();
-    } else if (!summoned && hired < limit && goesOn(group)) {
-      summoned = true;
-      hired++;
+    } else if (!readerIsComing && workersStarted < limit && goesOn(group)) {
+      readerIsComing = true;
+      workersStarted++;
       group.createTask(call + " worker", new Worker(group));
     }
   }
 
   private boolean goesOn(TaskGroup group) {
-    return !exhausted && !broken && !group.isAborting();
+    return !exhausted && !aWorkerFailed && !group.isAborting();
   }
 
   private final class Worker implements Coroutine.OfVoid, Callable<@Nullable Void> {
     private final TaskGroup group;
-    // Kept out of the call's own task, where it would count as a failure that nobody reads.
+    // Kept here, because in the call's own task it would count as a failure that nobody reads.
     private @Nullable Throwable failure;
 
     Worker(TaskGroup group) {
@@ -117,18 +117,18 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
     @Override
     public void await() {
       TaskState<?> worker = CurrentTask.caller(call);
-      summoned = false;
+      readerIsComing = false;
       try {
         while (goesOn(group)) {
           if (reading || !results.hasRoom()) {
             idle.await(worker);
-            summoned = false;
+            readerIsComing = false;
           } else {
             takeItem(worker);
           }
         }
       } catch (Throwable error) {
-        broken = true;
+        aWorkerFailed = true;
         if (error instanceof CancelledError) {
           group.cancel();
         }
@@ -146,7 +146,7 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
       if (goesOn(group)) {
         TaskState<@Nullable Void> task =
             new TaskState<>(worker.unread(), null, worker.environment(), ThreadLocals.carry(this));
-        worker.suspension.call(task);
+        task.runOnThreadOf(worker, task);
         Thread.interrupted(); // The next call must not inherit it.
         if (failure != null) {
           throw Unchecked.rethrow(failure);
@@ -155,7 +155,7 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
       }
     }
 
-    /** Takes the item only here, as a task that is cancelled before it starts would lose it. */
+    /** The body of one call. It takes the item itself, as it may be cancelled before it starts. */
     @Override
     @SuppressWarnings("NullAway") // It does not follow nullness through type arguments.
     public @Nullable Void call() {
@@ -163,7 +163,7 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
         T item = source.next();
         Consumer<R> place = results.reserve();
         reading = false;
-        summon(group);
+        ensureNextReader(group);
         place.accept(ForgottenAwait.check(call, () -> function.apply(item)));
       } catch (CancelledError cancel) {
         throw cancel;

@@ -32,7 +32,7 @@ public final class AsyncBarrier {
    */
   public int await() {
     TaskState<?> task = CurrentTask.require("await()");
-    task.throwIfOwnerCancelled();
+    task.cancellation.throwIfOwnerCancelIsDue();
     Round round;
     WaitQueue.Waiter waiter = null;
     synchronized (lock) {

@@ -1,6 +1,7 @@
 package dev.loopbridge.sync;
 
 import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Lease;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.WaitQueue;
 import java.util.concurrent.atomic.AtomicReference;
@@ -12,7 +13,7 @@ public final class AsyncLock {
   /** Stands for the waiter that has been granted the lock, until its task runs. */
   private final Hold promised = new Hold();
 
-  // Whoever empties this then looks for waiters, and whoever joins them then looks here again.
+  // A releaser clears this and then looks for waiters. A waiter joins the line and then looks here.
   private final AtomicReference<@Nullable Hold> holder = new AtomicReference<>();
 
   /** Creates a free lock. */
@@ -21,7 +22,7 @@ public final class AsyncLock {
   /** Suspends until the lock is the caller's. */
   public Permit acquire() {
     TaskState<?> task = CurrentTask.require("acquire()");
-    task.throwIfOwnerCancelled();
+    task.cancellation.throwIfOwnerCancelIsDue();
     Hold hold = new Hold();
     lock(task, hold);
     return hold;
@@ -79,7 +80,7 @@ public final class AsyncLock {
     }
   }
 
-  final class Hold extends Permit {
+  final class Hold extends Permit implements Lease {
     @Override
     void giveBack() {
       unlock(this);

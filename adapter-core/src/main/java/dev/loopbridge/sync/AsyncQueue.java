@@ -81,7 +81,7 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
   public void put(T item) {
     requireNonNull(item, "item");
     TaskState<?> task = CurrentTask.require("put()");
-    task.throwIfOwnerCancelled();
+    task.cancellation.throwIfOwnerCancelIsDue();
     try {
       while (!add(item)) {
         awaitWhile(this::isFull, putters, task);
@@ -100,7 +100,7 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
    */
   public T take() {
     TaskState<?> task = CurrentTask.require("take()");
-    task.throwIfOwnerCancelled();
+    task.cancellation.throwIfOwnerCancelIsDue();
     T item = awaitItem(task, () -> false);
     if (item == null) {
       throwCauseIfAny();
@@ -119,7 +119,7 @@ public final class AsyncQueue<T> implements Iterable<T>, AutoCloseable {
    */
   public @Nullable T poll(Duration limit) {
     requireNonNull(limit, "limit");
-    CurrentTask.require("poll()").throwIfOwnerCancelled();
+    CurrentTask.require("poll()").cancellation.throwIfOwnerCancelIsDue();
     T item = remove();
     try {
       return item != null ? item : Async.withTimeoutOrEmpty(limit, this::take).orElse(null);

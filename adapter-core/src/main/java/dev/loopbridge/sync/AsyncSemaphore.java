@@ -3,6 +3,7 @@ package dev.loopbridge.sync;
 import dev.loopbridge.internal.scheduler.Arguments;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Lease;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.WaitQueue;
@@ -37,7 +38,7 @@ public final class AsyncSemaphore {
   /** Suspends until a permit is the caller's. */
   public Permit acquire() {
     TaskState<?> task = CurrentTask.require("acquire()");
-    task.throwIfOwnerCancelled();
+    task.cancellation.throwIfOwnerCancelIsDue();
     WaitQueue.Waiter waiter = takeOrQueue(task);
     if (waiter != null) {
       waiter.await((granted, cancelled) -> leaveLine(task.loop, granted && cancelled));
@@ -100,7 +101,7 @@ public final class AsyncSemaphore {
     }
   }
 
-  final class Share extends Permit {
+  final class Share extends Permit implements Lease {
     // Under the monitor of waiters.
     private boolean held = true;
 

@@ -1,10 +1,9 @@
 package dev.loopbridge.sync;
 
 import dev.loopbridge.internal.scheduler.Headroom;
-import dev.loopbridge.internal.task.Lease;
 
 /** A hold on a lock or semaphore, for try-with-resources: asyncio's {@code async with}. */
-public abstract sealed class Permit implements AutoCloseable, Lease
+public abstract sealed class Permit implements AutoCloseable
     permits AsyncLock.Hold, AsyncSemaphore.Share {
   Permit() {}
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One consumer of a queue. {@code hasNext} takes the item, or another consumer might. */
 final class QueueIterator<T> implements AsyncIterator<T>, Rewindable<T> {
   private final AsyncQueue<T> queue;
-  // Any thread may close, and whoever takes the item from here sees to it.
+  // Any thread may close the iterator. Whoever takes the item from here must pass it on.
   private final AtomicReference<@Nullable T> held = new AtomicReference<>();
   private final AtomicInteger readers = new AtomicInteger();
   private volatile boolean closed;
@@ -51,7 +51,7 @@ final class QueueIterator<T> implements AsyncIterator<T>, Rewindable<T> {
   }
 
   private @Nullable T take(TaskState<?> task) {
-    task.throwIfOwnerCancelled();
+    task.cancellation.throwIfOwnerCancelIsDue();
     T item = closed ? null : queue.remove();
     if (item != null) {
       return item;

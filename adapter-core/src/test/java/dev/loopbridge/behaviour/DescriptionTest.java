@@ -9,9 +9,9 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.contract.Fixture;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.streams.Internals;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
-import dev.loopbridge.internal.task.PublicTypes;
 import org.junit.jupiter.api.Test;
 
 /** How work is described, for the dump and the logs. */
@@ -26,7 +26,7 @@ class DescriptionTest extends Fixture {
   @Test
   void aFailingFutureIsDescribedWithoutTheLockOfItsLoop() {
     EventLoop created = EventLoop.create();
-    Loop loop = PublicTypes.get().loopOf(created);
+    Loop loop = Internals.loopOf(created);
     FutureState<Integer> future = new FutureState<>(loop, loop.unread) {
       @Override
       public String describe() {

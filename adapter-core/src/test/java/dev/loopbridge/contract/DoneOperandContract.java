@@ -14,6 +14,7 @@ import static dev.loopbridge.Async.zip;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -108,6 +109,12 @@ abstract class DoneOperandContract extends TimedFixture {
       sleep(ofSeconds(1));
       assertFalse(semaphore.isLocked());
     });
+
+    if (bridge.hasDiscardHook()) { // The fixture's hook reports whatever is not a number.
+      Throwable report = reported.blockUntil("a report", all -> !all.isEmpty()).get(0);
+      assertEquals("Discarded Permit[closed]", report.getMessage());
+      assertReportedOnce(report);
+    }
   }
 
   private void readAfterProtectedWork(Future<?> future, Reading reading) throws Exception {

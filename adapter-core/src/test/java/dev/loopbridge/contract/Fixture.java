@@ -153,7 +153,7 @@ public abstract class Fixture {
   private static Set<FutureState<?>> liveWork() {
     Set<FutureState<?>> live = new HashSet<>();
     for (Loop loop : Loop.LIVE.snapshot()) {
-      for (WorkView view : loop.describeWork()) {
+      for (WorkView view : WorkView.of(loop)) {
         if (view instanceof WorkView.Live running && !running.work().isDone()) {
           live.add(running.work());
         }

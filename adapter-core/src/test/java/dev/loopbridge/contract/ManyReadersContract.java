@@ -20,6 +20,7 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.Promise;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Form.IteratorForm;
+import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Loop;
 import java.util.Collections;
 import java.util.List;
@@ -46,7 +47,7 @@ abstract class ManyReadersContract extends BridgeFixture {
   @OnEach
   void theStepsAreLinearInTheNumberOfReaders(Kind kind) {
     inSubscription(() -> {
-      Loop loop = Loop.current("the test");
+      Loop loop = CurrentTask.loopEvenInOperator("the test");
       AsyncIterator<?> items = open(kind);
       Coroutine<Object> readOne = items::next;
       int before = loop.progress();

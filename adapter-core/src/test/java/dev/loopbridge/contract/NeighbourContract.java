@@ -17,6 +17,7 @@ import dev.loopbridge.contract.Form.AwaitForm;
 import dev.loopbridge.contract.Form.IteratorForm;
 import dev.loopbridge.contract.Form.LoopBuilder;
 import dev.loopbridge.internal.scheduler.Scheduler;
+import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.stress.Fork;
 import dev.loopbridge.stress.Undeployment;
@@ -144,7 +145,7 @@ abstract class NeighbourContract extends TimedFixture {
     Journal<Loop> loops = new Journal<>();
     for (int i = 0; i < 5; i++) {
       idle.add(launch(() -> {
-        loops.add(Loop.current("the test"));
+        loops.add(CurrentTask.loopEvenInOperator("the test"));
         sleep(ofHours(1));
       }));
     }

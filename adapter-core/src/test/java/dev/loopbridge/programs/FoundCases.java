@@ -131,7 +131,9 @@ abstract class FoundCases extends BridgeFixture {
 
     inSubscription(() -> Steps.assertThrowsSame(
         failure,
-        () -> scope(() -> createTask(() -> race(loser.asCoroutine(), winner.asCoroutine())))));
+        () -> scope(() -> {
+          createTask(() -> race(loser.asCoroutine(), winner.asCoroutine()));
+        })));
 
     assertFinalTrace();
   }
@@ -145,7 +147,11 @@ abstract class FoundCases extends BridgeFixture {
     };
     Coroutine.OfVoid group = () -> runTaskGroup(children -> children.createTask(readsLate));
 
-    inSubscription(() -> Steps.assertThrowsSame(failure, () -> scope(() -> createTask(group))));
+    inSubscription(() -> Steps.assertThrowsSame(
+        failure,
+        () -> scope(() -> {
+          createTask(group);
+        })));
 
     assertFinalTrace();
   }

@@ -6,10 +6,10 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.TimeSource;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.internal.scheduler.Clock;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadKind;
+import dev.loopbridge.internal.streams.Internals;
 import dev.loopbridge.internal.task.Loop;
-import dev.loopbridge.internal.task.PublicTypes;
 import dev.loopbridge.programs.Program.Fate;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +35,7 @@ final class Run implements Subscriber<Integer> {
 
   private final Program program;
   private final EventLoop loop = EventLoop.create(TimeSource.virtual());
-  private final Clock clock = PublicTypes.get().loopOf(loop).clock;
+  private final Clock clock = Internals.loopOf(loop).clock;
   private final Frame root = Frame.outermost(this).inNewScope();
   private final Map<Object, Entered> running = new ConcurrentHashMap<>();
 
@@ -60,7 +60,7 @@ final class Run implements Subscriber<Integer> {
       // The clock gets this far only when no loop has anything left to do. The program's own loop
       // cannot hold the timer, as it may be closed.
       new Loop(clock, ThreadKind.chosen(), null)
-          .schedule(clock.after(LONG_AFTER), Place.ANYWHERE, quiet::countDown);
+          .schedule(clock.after(LONG_AFTER), RunOn.ANY_THREAD, quiet::countDown);
       start();
     });
     if (!quiet.await(Steps.PATIENCE.toNanos(), NANOSECONDS)) {

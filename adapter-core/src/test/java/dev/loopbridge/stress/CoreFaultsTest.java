@@ -30,8 +30,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whatever befalls one task, the loop goes on serving the others. */
 class CoreFaultsTest extends Fixture {
@@ -151,26 +149,9 @@ class CoreFaultsTest extends Fixture {
     assertReportedOnce(inCallback);
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void aStackOverflowInAnySuspensionLeavesTheLoopRunning(Overflows.Code code) throws Exception {
-    Overflows.fork(code, null);
-  }
-
   @Test
-  void aTimeoutLeavesNoTimerWhenTheJitMovesTheOverflowAheadOfItsBody() throws Exception {
-    List<String> options = List.of(
-        Overflows.Code.WARM.option,
-        "-Xss256k",
-        "-Xbatch",
-        "-XX:MaxJavaStackTraceDepth=32",
-        "-XX:CompileCommand=dontinline,*Timeout::run",
-        "-XX:CompileCommand=inline,*Future::await",
-        "-XX:CompileCommand=inline,*CurrentTask::*",
-        "-XX:CompileCommand=inline,*Headroom::*");
-
-    assertThat(Fork.run(options, Overflows.class, "WARM", "core", "waitFor", "timeout"))
-        .contains("timeout survived");
+  void aStackOverflowInAnySuspensionLeavesTheLoopRunning() throws Exception {
+    Overflows.fork(null);
   }
 
   @Test

@@ -24,7 +24,7 @@ import dev.loopbridge.Promise;
 import dev.loopbridge.ReturnWhen;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Fixture;
-import dev.loopbridge.internal.task.Loop;
+import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.sync.AsyncSemaphore;
 import java.time.Duration;
 import java.util.Collections;
@@ -162,7 +162,7 @@ class CoreScaleCheck extends Fixture {
       }
       assertEquals(length, last.next());
       last.close();
-      assertEquals(1, Loop.current("the test").liveTasks().size());
+      assertEquals(1, CurrentTask.loopEvenInOperator("the test").liveTasks().size());
     });
   }
 

@@ -17,10 +17,9 @@ public abstract class FaultSuite {
     this.described = described;
   }
 
-  @ParameterizedTest
-  @EnumSource
-  void aStackOverflowInAnAwaitLeavesTheLoopRunning(Overflows.Code code) throws Exception {
-    Overflows.fork(code, described);
+  @Test
+  void aStackOverflowInAnAwaitLeavesTheLoopRunning() throws Exception {
+    Overflows.fork(described);
   }
 
   @ParameterizedTest

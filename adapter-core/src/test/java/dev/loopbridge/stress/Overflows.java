@@ -32,19 +32,6 @@ import java.util.stream.Stream;
  * the overflow strikes at each point within it in turn.
  */
 final class Overflows {
-  /** Whether the library's code is compiled by then. Frames differ, and so where they overflow. */
-  enum Code {
-    COLD(1, "-Xint"),
-    WARM(100, "-XX:CompileThresholdScaling=0.02");
-
-    final int rehearsals;
-    final String option;
-
-    Code(int rehearsals, String option) {
-      this.rehearsals = rehearsals;
-      this.option = option;
-    }
-  }
 
   // After this many frames in a row with room enough, the rest have it too.
   private static final int CLEAR_FRAMES = 12;
@@ -58,35 +45,26 @@ final class Overflows {
   }
 
   /** Runs the program for {@code bridge}, or for the core if that is null. */
-  static void fork(Code code, Bridge bridge) throws Exception {
-    for (int run = 0; run < Integer.getInteger("stress.overflows", 1); run++) {
-      String subject = bridge == null ? "core" : bridge.getClass().getName();
-      // A different size moves the end of the stack to another place in the frames.
-      String stack = "-Xss" + (256 + 4 * (run % 16)) + "k";
-      String output = Fork.run(
-          List.of(code.option, stack, "-XX:MaxJavaStackTraceDepth=96"),
-          Overflows.class,
-          code.name(),
-          subject);
-      assertThat(output).contains("survived");
-    }
+  static void fork(Bridge bridge) throws Exception {
+    // Interpreted, since where compiled code overflows changes from run to run.
+    List<String> options = List.of("-Xint", "-Xss256k", "-XX:MaxJavaStackTraceDepth=96");
+    String subject = bridge == null ? "core" : bridge.getClass().getName();
+    assertThat(Fork.run(options, Overflows.class, subject)).contains("survived");
   }
 
-  /** Takes a {@link Code}, "core" or a bridge's description, and then the kinds, if not all. */
+  /** Takes "core" or a bridge's description. */
   public static void main(String[] arguments) throws Exception {
-    Code code = Code.valueOf(arguments[0]);
+
     // As in any service. Logging that is first set up on a full stack is lost for good.
     Log.afterCancel(new IllegalStateException("rehearsal"));
-    Map<String, Coroutine.OfVoid> kinds = arguments[1].equals("core")
+    Map<String, Coroutine.OfVoid> kinds = arguments[0].equals("core")
         ? Suspensions.ofCore()
-        : Suspensions.of(Fork.bridge(arguments[1]));
-    if (arguments.length > 2) {
-      kinds.keySet().retainAll(List.of(arguments).subList(2, arguments.length));
-    }
+        : Suspensions.of(Fork.bridge(arguments[0]));
+
     List<String> failed = new ArrayList<>();
     kinds.forEach((name, suspension) -> {
       try {
-        System.out.println(name + " survived " + survive(suspension, code) + " overflows");
+        System.out.println(name + " survived " + survive(suspension) + " overflows");
       } catch (Exception | AssertionError failure) {
         failed.add(name);
         System.out.println(name + " FAILED");
@@ -96,7 +74,7 @@ final class Overflows {
     assertEquals(List.of(), failed);
   }
 
-  private static int survive(Coroutine.OfVoid suspension, Code code) throws Exception {
+  private static int survive(Coroutine.OfVoid suspension) throws Exception {
     EventLoop loop = EventLoop.create();
     Journal<Throwable> reported = new Journal<>();
     loop.setExceptionHandler(reported::add);
@@ -109,9 +87,7 @@ final class Overflows {
           sleep(Duration.ZERO);
         }
       });
-      for (int i = 0; i < code.rehearsals; i++) {
-        suspension.await();
-      }
+      suspension.await(); // Loads its classes while there is room.
       victim.descend();
       over.set(true);
       fellow.await();

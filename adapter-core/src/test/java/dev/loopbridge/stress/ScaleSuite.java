@@ -74,7 +74,7 @@ public abstract class ScaleSuite extends BridgeFixture {
   @Test
   void aWakeUpFromANearlyFullStackLeavesTheLoopRunning() throws Exception {
     List<String> options =
-        List.of("-Xss256k", "-XX:MaxJavaStackTraceDepth=32", "-XX:TieredStopAtLevel=1");
+        List.of("-Xss256k", "-XX:MaxJavaStackTraceDepth=32", "-XX:TieredStopAtLevel=1", "-Xbatch");
     assertThat(Fork.run(options, OutsideOverflows.class, bridge.getClass().getName()))
         .contains("survived");
   }

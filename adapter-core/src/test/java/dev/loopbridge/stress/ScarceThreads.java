@@ -1,12 +1,10 @@
 package dev.loopbridge.stress;
 
-import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loopbridge.EventLoop;
-import dev.loopbridge.TimeSource;
 import dev.loopbridge.internal.scheduler.Clock;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.task.Loop;
 import java.util.concurrent.CompletableFuture;
@@ -20,10 +18,10 @@ final class ScarceThreads implements Executor {
   private volatile boolean exhausted;
 
   EventLoop newLoop() {
-    requireNonNull(TimeSource.system()); // Has the public package install its types.
+
     CompletableFuture<EventLoop> handle = new CompletableFuture<>();
     new Loop(Clock.system(), this, null)
-        .submit(Place.CALLBACK_THREAD, () -> handle.complete(EventLoop.current()));
+        .submit(RunOn.CALLBACK_THREAD, () -> handle.complete(EventLoop.current()));
     return handle.join();
   }
 

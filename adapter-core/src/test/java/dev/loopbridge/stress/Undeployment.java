@@ -31,7 +31,9 @@ import org.reactivestreams.Publisher;
 public final class Undeployment {
   private Undeployment() {}
 
-  /** Takes a bridge's description or a {@link Runnable}, and a pattern for the container's own jars. */
+  /**
+   * Takes a bridge's description or a {@link Runnable}, and a pattern for the container's own jars.
+   */
   public static void main(String[] arguments) throws Exception {
     try (URLClassLoader container =
         loaderOf(entry -> entry.matches(arguments[1]), ClassLoader.getPlatformClassLoader())) {

@@ -22,7 +22,8 @@ record ContextHost(
     @Nullable SourceSubscriber<?> awaiter,
     @Nullable Participant participant) implements Host, Environment {
 
-  // None of these keys is public. Tests pin the first two, and Reactor itself gives away the third.
+  // Reactor keeps these keys private. Tests check the first two, and the third is read from a
+  // Context.
   private static final String ON_ERROR_CONTINUE = "reactor.onNextError.localStrategy";
   private static final String ON_ERROR_DROPPED = "reactor.onErrorDropped.local";
   private static final Object ON_DISCARD =

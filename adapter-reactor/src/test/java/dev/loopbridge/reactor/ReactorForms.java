@@ -166,8 +166,14 @@ final class ReactorForms implements Bridge {
   @Override
   public void subscribe(
       Publisher<Integer> publisher, Subscriber<Integer> subscriber, Consumer<Integer> onDiscard) {
-    Context context =
-        Operators.enableOnDiscard(Context.empty(), item -> onDiscard.accept((Integer) item));
+    // A cast would fail unseen, as Reactor only logs what a discard hook throws.
+    Context context = Operators.enableOnDiscard(Context.empty(), item -> {
+      if (item instanceof Integer number) {
+        onDiscard.accept(number);
+      } else {
+        Operators.onErrorDropped(new AssertionError("Discarded " + item), Context.empty());
+      }
+    });
     publisher.subscribe(new Direct(subscriber, context));
   }
 

@@ -255,7 +255,9 @@ public final class RxBridge {
     return OneValue.completable(new Builder<>(null, requireNonNull(body, "body").asCoroutine()));
   }
 
-  /** As {@link #completable(Coroutine.OfVoid)}, with all subscriptions taking turns on {@code loop}. */
+  /**
+   * As {@link #completable(Coroutine.OfVoid)}, with all subscriptions taking turns on {@code loop}.
+   */
   public static Completable completable(EventLoop loop, Coroutine.OfVoid body) {
     return OneValue.completable(
         new Builder<>(requireNonNull(loop, "loop"), requireNonNull(body, "body").asCoroutine()));

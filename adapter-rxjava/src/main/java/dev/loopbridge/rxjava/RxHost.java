@@ -49,7 +49,7 @@ record RxHost(
     return RxJavaPlugins::onError;
   }
 
-  /** No Context carries the await's own hook up to the body, so this does. */
+  /** RxJava has no Context to bring the awaiter's discard hook here, so this asks the awaiter. */
   @Override
   public void discard(Object item) {
     if (awaiter == null || !awaiter.takeDiscarded(item)) {

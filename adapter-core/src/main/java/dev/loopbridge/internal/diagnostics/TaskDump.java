@@ -2,7 +2,6 @@ package dev.loopbridge.internal.diagnostics;
 
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
-import dev.loopbridge.internal.task.Stacks;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.WorkView;
 import java.util.List;
@@ -19,7 +18,7 @@ public final class TaskDump {
   public static String ofAllLoops() {
     StringBuilder out = new StringBuilder();
     for (Loop loop : Loop.LIVE.snapshot()) {
-      List<WorkView> views = loop.describeWork();
+      List<WorkView> views = WorkView.of(loop);
       if (views.stream().anyMatch(TaskDump::isRunning)) {
         out.append("Loop ").append(Integer.toHexString(loop.hashCode())).append('\n');
         views.forEach(view -> append(out, view));
@@ -38,7 +37,7 @@ public final class TaskDump {
   public static boolean hasCleanUpUnderWay() {
     return Loop.LIVE.snapshot().stream()
         .flatMap(loop -> loop.liveTasks().stream())
-        .anyMatch(task -> task.cancellation.isByOwner());
+        .anyMatch(task -> task.cancellation.wasCancelledByOwner());
   }
 
   private static boolean isRunning(WorkView view) {
@@ -54,7 +53,7 @@ public final class TaskDump {
       if (live.work() instanceof TaskState<?> task) {
         out.append(
             "%s\"%s\" (%s) %s\n".formatted(indent, task.name(), live.ownership(), activity(task)));
-        out.append(Stacks.of(task, indent));
+        out.append(task.formatStack(indent));
       } else {
         out.append("%s%s (%s)\n".formatted(indent, live.work().describe(), live.ownership()));
       }

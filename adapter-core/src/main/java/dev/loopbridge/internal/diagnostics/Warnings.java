@@ -2,8 +2,8 @@ package dev.loopbridge.internal.diagnostics;
 
 import dev.loopbridge.internal.scheduler.BlockingThreads;
 import dev.loopbridge.internal.scheduler.Log;
+import dev.loopbridge.internal.scheduler.Stacks;
 import dev.loopbridge.internal.scheduler.ThreadKind;
-import dev.loopbridge.internal.task.Stacks;
 import dev.loopbridge.internal.task.TaskState;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -32,7 +32,7 @@ final class Warnings {
     warn((task != null ? "Task \"" + task.name() + "\"" : "A loop callback")
         + (holdsUpItsOwnLoop ? STALLS : STARVES)
         + (ThreadKind.canPinCarriers() ? PINNING : "")
-        + "\n" + Stacks.format(holder.getStackTrace(), ""));
+        + "\n" + Stacks.format(holder, false, ""));
   }
 
   /** Takes the tasks that were the last to run on the loops that wait. */
@@ -40,8 +40,8 @@ final class Warnings {
     warn("Tasks have waited over a second for a carrier thread." + PINNING + "\n"
         + suspects.stream()
             .limit(STACKS_SHOWN)
-            .map(
-                task -> "  \"" + task.name() + "\" suspended just before\n" + Stacks.of(task, "  "))
+            .map(task ->
+                "  \"" + task.name() + "\" suspended just before\n" + task.formatStack("  "))
             .collect(Collectors.joining()));
   }
 
@@ -51,8 +51,7 @@ final class Warnings {
         + " that work a timeout of its own, or pass toThread an executor.\n"
         + jam.holders().stream()
             .limit(STACKS_SHOWN)
-            .map(holder ->
-                "  A call that holds a place\n" + Stacks.format(holder.getStackTrace(), "  "))
+            .map(holder -> "  A call that holds a place\n" + Stacks.format(holder, false, "  "))
             .collect(Collectors.joining()));
   }
 

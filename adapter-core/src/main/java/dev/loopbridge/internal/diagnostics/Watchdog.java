@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * wait for {@code toThread}. It looks only at loops that are busy, and its thread ends soon after
  * the last task has.
  */
-public final class Watchdog {
+final class Watchdog {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
   private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
   /** How long to wait before a warning that is about the whole JVM is repeated. */
@@ -37,7 +37,7 @@ public final class Watchdog {
 
   private static final AtomicBoolean ON_DUTY = new AtomicBoolean();
 
-  // The watchdog thread's alone.
+  // Only the watchdog's thread touches these.
   private Map<Scheduler, Turn> turns = Map.of();
   private final Set<Object> logged = Collections.newSetFromMap(new WeakHashMap<>());
   private long pinningLoggedAt = System.nanoTime() - QUIET_TIME;
@@ -63,7 +63,7 @@ public final class Watchdog {
   private Watchdog() {}
 
   /** Starts the watchdog's thread, unless it is running. Without a thread, nothing is watched. */
-  public static void ensureOnDuty() {
+  static void ensureOnDuty() {
     if (!ON_DUTY.get() && ON_DUTY.compareAndSet(false, true)) {
       try {
         TimerThread.keepAlive();
@@ -141,7 +141,7 @@ public final class Watchdog {
   }
 
   private static @Nullable TaskState<?> lastTaskOf(Scheduler loop) {
-    return loop.holdersSeat() instanceof TaskThread thread ? thread.task() : null;
+    return loop.holdingLoopThread() instanceof TaskThread thread ? thread.task() : null;
   }
 
   private void lookForJam(long now) {

@@ -1,52 +1,43 @@
 package dev.loopbridge.internal.scheduler;
 
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The right to run on a loop, and the queue for it. There is no dispatcher: a holder that is
- * finished works through the queue itself until it can hand the baton to another thread, finds its
- * own turn has come again, or lets go.
+ * The right to run on a loop, and the queue for it. There is no dispatcher. A holder that is
+ * finished works through the queue itself, until it hands the baton to another thread, finds that
+ * its own turn has come again, or finds nothing to do and lets go.
  *
- * <p>A thread that wakes an idle loop holds the baton as a guest, for bookkeeping only.
+ * <p>A <i>guest</i> is a foreign thread that has woken an idle loop. It holds the baton for a
+ * bounded amount of bookkeeping, and never runs user code.
  */
 final class Baton implements Runnable {
-  // Read here so that Rally is not first loaded in a hand-off: see Headroom.
-  private static final boolean CAN_RALLY = Rally.POSSIBLE;
-  private static final int GUEST_STEPS = 64;
-  // One loop's bookkeeping can wake the next, and so on down a chain of any length.
-  private static final int GUEST_DEPTH = 8;
-  private static final ThreadLocal<int[]> DEPTH = ThreadLocal.withInitial(() -> new int[1]);
-  // While steps are this quick, only every so many of them read the clock.
-  private static final int QUICK_STEPS = 16;
-  private static final long QUICK = TimeUnit.MICROSECONDS.toNanos(200);
-  private static final long TIME_SLICE = TimeUnit.MILLISECONDS.toNanos(2);
-  // A pause that is over before the carrier has looked for other work gives it straight back.
-  private static final int SLICES_PER_PAUSE = 200;
-  private static final long LONGEST_PAUSE = TimeUnit.MICROSECONDS.toNanos(200);
+  // Read early: loading a class during a hand-off can overflow the stack.
+  private static final boolean CAN_SPIN = SpinPolicy.POSSIBLE;
+  private static final int MAX_GUEST_STEPS = 64;
+  // One loop's bookkeeping can wake the next loop, and so on down a chain of any length.
+  private static final int MAX_GUEST_DEPTH = 8;
+  private static final ThreadLocal<int[]> GUEST_DEPTH = ThreadLocal.withInitial(() -> new int[1]);
 
   final Scheduler scheduler;
   private final Inbox inbox = new Inbox();
 
-  // A thread writes itself here, and erases itself before the baton moves on. So without any
-  // ordering, a thread sees itself here exactly while it is the holder.
+  // Not volatile: a thread only needs to know whether it is the holder, and it writes that itself.
   private @Nullable Thread holder;
 
-  // The rest: baton holder only. Diagnostics peek, and can do with stale values.
-  private @Nullable Seat holdersSeat;
-  private Place holdersPlace = Place.ANYWHERE;
+  // The rest is for the baton holder only. Diagnostics read some of it, and accept stale values.
+  private @Nullable LoopThread holdingLoopThread;
+  private RunOn holderCanRun = RunOn.ANY_THREAD;
   private @Nullable Step head;
   private @Nullable Step tail;
   private @Nullable Step lastOfTurn;
   private @Nullable Runnable afterTurn;
   private @Nullable Timers timers;
-  private @Nullable Rally rally;
+  private @Nullable SpinPolicy spinPolicy;
   private @Nullable IdleWait idleWaits;
   /** The call that waits for the running step, if any. */
-  private @Nullable Cause cause;
+  private @Nullable CausedWork cause;
 
-  /** Whether a queued step has taken over the running one's count there, which saves two atomics. */
+  /** Whether a new step has taken over the running step's count in the cause, to save two atomics. */
   private boolean countIsPassedOn;
 
   private boolean stopped;
@@ -54,10 +45,9 @@ final class Baton implements Runnable {
   private int steps;
   private int turns;
   private int busyTicket;
-  // Zero until the clock is first read after the loop was idle.
-  private long sliceStart;
-  private long lastClockRead;
-  private int stepsUntilClockRead;
+  private int stepsWhenWoken;
+  /** Null until the loop has run two steps without a break. Most wake-ups are for one. */
+  private @Nullable TimeSlice timeSlice;
 
   Baton(Scheduler scheduler) {
     this.scheduler = scheduler;
@@ -67,9 +57,9 @@ final class Baton implements Runnable {
     return holder == Thread.currentThread();
   }
 
-  /** Returns whether the current thread holds the baton and may run a step of that place. */
-  boolean isHeldAt(Place place) {
-    return isHeld() && place.compareTo(holdersPlace) <= 0;
+  /** Returns whether the current thread holds the baton, and is a thread that {@code runOn} allows. */
+  boolean canRunHere(RunOn runOn) {
+    return isHeld() && runOn.compareTo(holderCanRun) <= 0;
   }
 
   boolean isIdle() {
@@ -79,7 +69,7 @@ final class Baton implements Runnable {
   /** Queues {@code step}, from any thread. */
   void submit(Step step) {
     if (isHeld()) {
-      admitPosted(); // What was posted earlier stays earlier.
+      admitPosted(); // Keeps steps that other threads posted earlier ahead of this one.
       if (cause != null && cause.isWaitedFor()) {
         keepOwnCount();
         countIsPassedOn = true;
@@ -88,7 +78,7 @@ final class Baton implements Runnable {
       append(step);
       return;
     }
-    step.cause = Cause.ofStepPostedTo(this);
+    step.cause = CausedWork.ofStepPostedTo(this);
     if (inbox.postOrTakeBaton(step)) {
       return;
     }
@@ -108,13 +98,13 @@ final class Baton implements Runnable {
 
   /** Has the call that this thread is making wait for the running step too. */
   void followRunningStep() {
-    Cause call = isHeld() ? null : Cause.ofStepPostedTo(this);
+    CausedWork call = isHeld() ? null : CausedWork.ofStepPostedTo(this);
     if (call != null) {
       post(call);
     }
   }
 
-  void beforeUsersYield(Seat task) {
+  void beforeUsersYield(LoopThread task) {
     admitPosted();
     if (cause != null && !cause.followsYieldOf(task)) {
       endStep();
@@ -130,66 +120,66 @@ final class Baton implements Runnable {
   private void wake(Step step) {
     leaveIdle();
     append(step);
-    take(null, Place.ANYWHERE);
+    take(null, RunOn.ANY_THREAD);
     pass(null);
   }
 
   /** Takes the baton of a loop that no other thread knows of yet. */
-  void takeFirst(Seat seat) {
+  void takeFirst(LoopThread next) {
     inbox.takeBaton();
     leaveIdle();
-    take(seat, Place.LOOP_THREAD);
+    take(next, RunOn.LOOP_THREAD);
   }
 
   private void leaveIdle() {
     busyTicket = Scheduler.BUSY.join(scheduler);
     scheduler.clock.onBusy();
-    sliceStart = 0;
-    stepsUntilClockRead = 2; // Most wake-ups are for one step.
+    stepsWhenWoken = steps;
+    timeSlice = null;
   }
 
   /** Records that the baton has reached the current thread. */
-  void take(@Nullable Seat seat, Place place) {
+  void take(@Nullable LoopThread next, RunOn runOn) {
     holder = Thread.currentThread();
-    holdersSeat = seat;
-    holdersPlace = place;
+    holdingLoopThread = next;
+    holderCanRun = runOn;
   }
 
-  /** Gives the baton up, and returns false, unless the next seat to have it is {@code self}. */
-  boolean pass(@Nullable Seat self) {
-    Place place = holdersPlace;
-    boolean guest = place == Place.ANYWHERE;
+  /** Gives the baton up and returns false, unless the next turn is that of {@code self}. */
+  boolean pass(@Nullable LoopThread self) {
+    RunOn runOn = holderCanRun;
+    boolean guest = runOn == RunOn.ANY_THREAD;
     for (int ran = 0; ; ran++) {
       endStep();
       Step step = peek();
       if (step == null) {
         return false;
       }
-      Seat seat = step.seat();
-      if (seat == null && (!isHeldAt(step.place()) || (guest && hasOverstayed(ran)))) {
+      LoopThread next = step.nextHolder();
+      if (next == null && (!canRunHere(step.runOn()) || (guest && hasOverstayed(ran)))) {
         if (startCallbackThread()) {
           return false;
         }
-        take(self, place); // Better on the wrong thread than never.
+        take(self, runOn); // No thread is left, and the wrong thread is better than none.
       }
       remove(step);
       beginStep(step);
-      if (!guest && --stepsUntilClockRead <= 0) {
+      if (!guest && scheduler.threads == ThreadKind.VIRTUAL && steps - stepsWhenWoken > 1) {
         shareCarrier();
       }
-      if (seat == null) {
+      if (next == null) {
         runStep(step, guest);
-      } else if (seat == self) {
+      } else if (next == self) {
         return true;
       } else {
-        Thread standby = steps > Rally.STEPS_BEFORE ? chooseStandby(self, seat) : null;
+        Thread standby = steps > SpinPolicy.STEPS_BEFORE ? chooseStandby(self, next) : null;
         holder = null;
-        Throwable refusal = seat.receiveBaton(standby);
+        Throwable refusal = next.receiveBaton(standby);
         if (refusal == null) {
           return false;
         }
-        take(self, place);
-        submit(new Call(Place.CALLBACK_THREAD, () -> seat.failToStart(refusal)));
+        take(self, runOn);
+        submit(new Action(RunOn.CALLBACK_THREAD, () -> next.failToStart(refusal)));
       }
     }
   }
@@ -204,7 +194,7 @@ final class Baton implements Runnable {
   }
 
   private void endStep() {
-    Cause ended = cause;
+    CausedWork ended = cause;
     if (ended != null) {
       cause = null;
       if (!countIsPassedOn) {
@@ -221,14 +211,17 @@ final class Baton implements Runnable {
     }
   }
 
-  /** Has the seat after {@code next} wait awake, if that pays. Returns its thread, if it is parked. */
-  private @Nullable Thread chooseStandby(@Nullable Seat self, Seat next) {
-    Seat following = head == null ? self : head.seat();
-    if (!CAN_RALLY
+  /**
+   * Has the thread after {@code next} spin for its turn, if that pays. Returns it if it needs
+   * waking.
+   */
+  private @Nullable Thread chooseStandby(@Nullable LoopThread self, LoopThread next) {
+    LoopThread following = head == null ? self : head.nextHolder();
+    if (!CAN_SPIN
         || following == null
         || following.thread() == null
         || next.thread() == null
-        || !rally().isWorthSpinning()) {
+        || !spinPolicy().isWorthSpinning()) {
       return null;
     }
     following.standBy();
@@ -236,11 +229,11 @@ final class Baton implements Runnable {
   }
 
   private static boolean hasOverstayed(int stepsAsGuest) {
-    return stepsAsGuest == GUEST_STEPS || DEPTH.get()[0] >= GUEST_DEPTH;
+    return stepsAsGuest == MAX_GUEST_STEPS || GUEST_DEPTH.get()[0] >= MAX_GUEST_DEPTH;
   }
 
   private void runStep(Step step, boolean guest) {
-    int[] depth = guest ? DEPTH.get() : null;
+    int[] depth = guest ? GUEST_DEPTH.get() : null;
     if (depth != null) {
       depth[0]++;
     }
@@ -253,7 +246,7 @@ final class Baton implements Runnable {
         depth[0]--;
       }
     }
-    if (holdersPlace == Place.CALLBACK_THREAD) {
+    if (holderCanRun == RunOn.CALLBACK_THREAD) {
       Thread.interrupted(); // One callback's interrupt is not the next one's.
     }
   }
@@ -268,11 +261,11 @@ final class Baton implements Runnable {
     }
   }
 
-  /** The body of a thread for callbacks. Not a lambda, so that starting one links nothing. */
+  /** The body of a thread for callbacks. Not a lambda, as linking one can overflow the stack. */
   @Override
   public void run() {
     Thread.currentThread().setContextClassLoader(scheduler.classLoader);
-    take(null, Place.CALLBACK_THREAD);
+    take(null, RunOn.CALLBACK_THREAD);
     scheduler.runCallbacks(() -> pass(null));
   }
 
@@ -300,6 +293,7 @@ final class Baton implements Runnable {
     return head;
   }
 
+  /** Lets go of the baton, unless more work has turned up. */
   private boolean release() {
     if (timers != null) {
       timers.setAlarm();
@@ -321,11 +315,11 @@ final class Baton implements Runnable {
       }
     }
     int ticket = busyTicket;
-    Seat seat = holdersSeat;
+    LoopThread next = holdingLoopThread;
     holder = null;
-    holdersSeat = null;
+    holdingLoopThread = null;
     if (!inbox.tryRelease()) {
-      take(seat, holdersPlace);
+      take(next, holderCanRun);
       while (over != null) {
         IdleWait wait = over;
         over = wait.following;
@@ -345,7 +339,7 @@ final class Baton implements Runnable {
       Step newer = step.next;
       if (step instanceof IdleWait wait) {
         add(wait);
-      } else if (step instanceof Cause follower) {
+      } else if (step instanceof CausedWork follower) {
         keepOwnCount();
         follower.join(cause);
         cause = follower;
@@ -377,37 +371,13 @@ final class Baton implements Runnable {
     }
   }
 
-  /**
-   * Leaves the carrier thread to other loops after each time slice. {@code Thread.yield()} will not
-   * do: a carrier prefers what it queued itself, and so would come straight back to this loop.
-   */
   private void shareCarrier() {
-    if (scheduler.threads != ThreadKind.VIRTUAL) {
-      stepsUntilClockRead = Integer.MAX_VALUE;
-      return;
-    }
-    long now = System.nanoTime();
-    stepsUntilClockRead = sliceStart != 0 && now - lastClockRead < QUICK ? QUICK_STEPS : 1;
-    lastClockRead = now;
-    if (sliceStart == 0) {
-      sliceStart = now;
-    } else if (now - sliceStart > TIME_SLICE) {
-      boolean interrupted = Thread.interrupted();
-      holder = null; // To those who look, this thread now waits for a carrier as a new holder does.
-      try {
-        // A thread that got the baton while it was awake still has the permit of that wake-up.
-        long end = now + Math.min((now - sliceStart) / SLICES_PER_PAUSE, LONGEST_PAUSE);
-        for (long left = end - now; left > 0; left = end - System.nanoTime()) {
-          LockSupport.parkNanos(left);
-        }
-      } catch (StackOverflowError cannotUnmount) {
-        // Too deep to leave the carrier. A shallower task will.
-      }
+    if (timeSlice == null) {
+      timeSlice = new TimeSlice();
+    } else if (timeSlice.isUsedUp()) {
+      holder = null; // To diagnostics, this thread now waits for a carrier as a new holder would.
+      timeSlice.pause();
       holder = Thread.currentThread();
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-      sliceStart = System.nanoTime();
     }
   }
 
@@ -418,11 +388,11 @@ final class Baton implements Runnable {
     return timers;
   }
 
-  Rally rally() {
-    if (rally == null) {
-      rally = new Rally();
+  SpinPolicy spinPolicy() {
+    if (spinPolicy == null) {
+      spinPolicy = new SpinPolicy();
     }
-    return rally;
+    return spinPolicy;
   }
 
   void afterTurn(Runnable hook) {
@@ -460,8 +430,8 @@ final class Baton implements Runnable {
   }
 
   @Nullable
-  Seat holdersSeat() {
-    return holdersSeat;
+  LoopThread holdingLoopThread() {
+    return holdingLoopThread;
   }
 
   boolean hasWaitingSteps() {

@@ -40,7 +40,7 @@ public abstract sealed class Clock permits Clock.Real, JumpingClock, SimulatedCl
 
   void onIdle() {}
 
-  /** Asked by a loop that has nothing to do until {@code time}: whether it is that time now. */
+  /** For a loop that has nothing to do until {@code time}: moves there if it can, and says so. */
   boolean jumpTo(long time) {
     return false;
   }

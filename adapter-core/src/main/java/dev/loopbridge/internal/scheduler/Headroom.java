@@ -8,11 +8,11 @@ package dev.loopbridge.internal.scheduler;
  * larger than any hand-off needs. HotSpot checks for the interpreter's frame in compiled code too,
  * in case it must deoptimise, and there the check is a store to each of two pages.
  *
- * <p>Code that is already changing a loop's state must not call this. Linking a lambda or loading a
- * class takes more than this leaves, so keep both out of a hand-off's rare branches.
+ * <p>Code that is already changing a loop's state must not call this. The check is a defence, not a
+ * promise: loading a class or linking a lambda takes more stack than it leaves.
  *
- * <p>The JIT moves the check to the start of any method that it inlines this into. So what must be
- * undone if a body overflows is best begun in the very method whose {@code try} calls the body.
+ * <p>The JIT moves the check to the start of any method that it inlines this into. So begin what
+ * must be undone after an overflow in the same method whose {@code try} undoes it.
  */
 public final class Headroom {
   // Never set. Reading it keeps a point at which compiled code could deoptimise.

@@ -20,13 +20,16 @@ final class InStep {
   private static final long FIRST_LOOK = TimeUnit.MILLISECONDS.toNanos(2);
   /** How often in a row a holder must be found blocked in the same place. */
   private static final int LOOKS = 3;
-  /** Far more than any nest of combinators takes, yet soon over if the work has joined an endless chain. */
+  /**
+   * Far more than any nest of combinators takes, yet soon over if the work has joined an endless
+   * chain.
+   */
   private static final int TURNS = 128;
-  /** How many loops a look follows, where the holder of each waits for the next. */
+  /** The holder of one loop can be waiting in step for the next. A look follows this many loops. */
   private static final int MAX_CHAIN = 64;
 
   private static final Map<Thread, InStep> WAITING = new ConcurrentHashMap<>();
-  // A timed park would cost as much as all the rest, so one timer wakes every waiter to look.
+  // A timed park would double the cost of a wait, so one shared timer wakes the waiters to look.
   private static final AtomicBoolean TICKING = new AtomicBoolean();
 
   private final Baton baton;
@@ -38,11 +41,19 @@ final class InStep {
   // The waiting thread writes; the timer reads.
   private volatile long nextLook = start + FIRST_LOOK;
 
-  // The waiting thread's alone.
+  // Only the waiting thread touches these.
   private @Nullable Sighting last;
   private int looks;
 
-  private record Sighting(@Nullable Thread thread, int progress, List<StackTraceElement> stack) {}
+  private record Sighting(@Nullable Thread thread, int progress, List<StackTraceElement> stack) {
+    /** Not {@code equals}: on Java 17, a record's keeps its class loader alive. */
+    boolean isLike(@Nullable Sighting other) {
+      return other != null
+          && thread == other.thread
+          && progress == other.progress
+          && stack.equals(other.stack);
+    }
+  }
 
   private InStep(Baton baton, Wait wait, long limit, boolean givesUpOnBlocked) {
     this.baton = baton;
@@ -56,7 +67,7 @@ final class InStep {
     int turns = mayJoinOthers ? TURNS : Wait.ANY_NUMBER_OF_TURNS;
     Wait wait;
     if (baton.scheduler.clock == Clock.system()) {
-      Cause cause = new Cause(baton, wakeThisThread(), turns);
+      CausedWork cause = new CausedWork(baton, wakeThisThread(), turns);
       cause.run(call);
       wait = cause;
     } else {
@@ -70,7 +81,10 @@ final class InStep {
     block(baton, wait, LIMIT, true);
   }
 
-  /** For the thread that has just taken the baton. It waits for blocked holders and calls too. */
+  /**
+   * For a thread that has just taken the baton of a loop on a test's clock. It outwaits blocking
+   * calls.
+   */
   static void wakeOnSimulatedTime(Baton baton, Runnable wake) {
     IdleWait wait = new IdleWait(wakeThisThread(), true, Wait.ANY_NUMBER_OF_TURNS);
     baton.add(wait);
@@ -141,7 +155,7 @@ final class InStep {
       } catch (RejectedExecutionException | StackOverflowError noTimer) {
         TICKING.set(false);
         for (Thread waiter : WAITING.keySet()) {
-          LockSupport.unpark(waiter); // It may have counted on this tick.
+          LockSupport.unpark(waiter); // It may have parked in the belief that a tick would come.
         }
         return false;
       }
@@ -184,8 +198,8 @@ final class InStep {
     int progress = running.progress();
     Sighting now = null;
     if (holder == null && ThreadKind.canPinCarriers()) {
-      now =
-          new Sighting(null, progress, List.of()); // This very thread may have pinned the last one.
+      // This very thread may have pinned the last one.
+      now = new Sighting(null, progress, List.of());
     } else if (holder != null && !isWaiting(holder)) {
       boolean parked = holder.getState() != Thread.State.RUNNABLE;
       StackTraceElement[] stack = holder.getStackTrace();
@@ -193,17 +207,17 @@ final class InStep {
         now = new Sighting(holder, progress, List.of(stack));
       }
     }
-    looks = now == null ? 0 : now.equals(last) ? looks + 1 : 1;
+    looks = now == null ? 0 : now.isLike(last) ? looks + 1 : 1;
     last = now;
     return looks >= LOOKS;
   }
 
-  /** A thread that is seen in the likes of {@code nanoTime} is only waiting for a processor. */
+  /** The native methods of java.lang, such as {@code nanoTime}, do not block. Others may. */
   private static boolean mayBlock(StackTraceElement top) {
     return top.isNativeMethod() && !top.getClassName().startsWith("java.lang.");
   }
 
-  /** Loading a class is slow but sure to end, and so are the library's own waits. */
+  /** Loading a class is sure to end, and so are the library's own waits. A user's wait may not. */
   private static boolean isUsersWait(StackTraceElement[] stack) {
     for (StackTraceElement frame : stack) {
       String type = frame.getClassName();

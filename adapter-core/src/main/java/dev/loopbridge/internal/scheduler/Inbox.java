@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * post either finds a holder, who cannot let go without seeing it, or takes the baton itself.
  */
 final class Inbox {
-  private static final Step IDLE = new Call(Place.ANYWHERE, Call.NOTHING);
+  private static final Step IDLE = new Action(RunOn.ANY_THREAD, Action.NOTHING);
   private static final AtomicReferenceFieldUpdater<Inbox, Step> TOP =
       AtomicReferenceFieldUpdater.newUpdater(Inbox.class, Step.class, "top");
 

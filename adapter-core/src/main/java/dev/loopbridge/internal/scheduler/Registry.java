@@ -11,13 +11,13 @@ import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A set that objects join and leave all the time, and that only diagnostics read. Most take a random
- * slot of a table: the shared counter of a concurrent set alone would be a tenth of what a
- * subscription costs.
+ * A set that objects join and leave all the time, and that only diagnostics read. Most members
+ * take a random slot of a table. A concurrent set's shared counter alone would add a tenth to the
+ * cost of a subscription.
  */
 public final class Registry<T> {
   private static final int NO_SLOT = -1;
-  // Not at their calls, which come by chance and in a hand-off: see Headroom.
+  // Created early: linking a lambda during a hand-off can overflow the stack.
   private static final BinaryOperator<Integer> SUM = Integer::sum;
   private static final BiFunction<Object, Integer, @Nullable Integer> ONE_LESS = Registry::oneLess;
 

@@ -41,18 +41,18 @@ public abstract class Scheduler {
     baton.submit(step);
   }
 
-  public final Call submit(Place place, Runnable action) {
-    Call call = new Call(place, action);
+  public final Action submit(RunOn runOn, Runnable action) {
+    Action call = new Action(runOn, action);
     baton.submit(call);
     return call;
   }
 
   /** Runs {@code action} now if the current thread may, and queues it otherwise. */
-  public final void runOrSubmit(Place place, Runnable action) {
-    if (baton.isHeldAt(place)) {
+  public final void runOrSubmit(RunOn runOn, Runnable action) {
+    if (baton.canRunHere(runOn)) {
       action.run();
     } else {
-      submit(place, action);
+      submit(runOn, action);
     }
   }
 
@@ -61,21 +61,23 @@ public abstract class Scheduler {
    *
    * @throws RejectedExecutionException if no thread is left for the timers
    */
-  public final Call schedule(long deadline, Place place, Runnable action) {
+  public final Action schedule(long deadline, RunOn runOn, Runnable action) {
     clock.requireAlarms();
-    return addTimer(new Call(place, action, this, deadline, false));
+    return addTimer(new Action(runOn, action, this, deadline, false));
   }
 
-  /** As {@link #schedule}, for a timer of the library's own, which no user would miss. Never throws. */
-  public final Call scheduleCheck(long deadline, Runnable check) {
-    return addTimer(new Call(Place.CALLBACK_THREAD, check, this, deadline, true));
+  /**
+   * As {@link #schedule}, for a timer of the library's own, which no user would miss. Never throws.
+   */
+  public final Action scheduleCheck(long deadline, Runnable check) {
+    return addTimer(new Action(RunOn.CALLBACK_THREAD, check, this, deadline, true));
   }
 
-  private Call addTimer(Call timer) {
+  private Action addTimer(Action timer) {
     if (isHeld()) {
       baton.timers().add(timer);
     } else {
-      submit(Place.ANYWHERE, () -> baton.timers().add(timer));
+      submit(RunOn.ANY_THREAD, () -> baton.timers().add(timer));
     }
     return timer;
   }
@@ -95,7 +97,7 @@ public abstract class Scheduler {
 
   /** From any thread. */
   public final void endBlockingCall() {
-    submit(Place.ANYWHERE, () -> {
+    submit(RunOn.ANY_THREAD, () -> {
       baton.countBlockingCalls(-1);
       clock.onIdle();
     });
@@ -142,9 +144,9 @@ public abstract class Scheduler {
     return baton.holder();
   }
 
-  /** Returns the seat of {@link #holder}, if it has one. Perhaps stale. */
-  public final @Nullable Seat holdersSeat() {
-    return baton.holdersSeat();
+  /** Returns the task's thread that holds the baton, or held it last. Perhaps stale. */
+  public final @Nullable LoopThread holdingLoopThread() {
+    return baton.holdingLoopThread();
   }
 
   /** Returns whether a step or a timer is waiting for the holder. Perhaps stale. */

@@ -10,11 +10,11 @@ public abstract non-sealed class SimulatedClock extends Clock {
   // Test schedulers add a delay to their time without checking for overflow.
   private static final long LONGEST_DELAY = Long.MAX_VALUE / 4;
 
-  // StepVerifier saves up an advance that finds nothing scheduled, and counts it as past. It then
-  // spends it on the next alarm, and its time goes back. This makes up for that.
+  // An advance of StepVerifier's that finds nothing scheduled is saved up, and spent on the next
+  // alarm. The scheduler's time then goes back. This is by how much, so that ours never does.
   private final AtomicLong lead = new AtomicLong();
-  // It spends all of it at once, while the loop is still setting that alarm. What the alarm did not
-  // need is kept here for the timers that follow straight on, as a chain's would have had it.
+  // The first alarm uses up all of that advance. This keeps what it did not need for the timers
+  // that follow straight on, as the timers of a chain would have had it.
   private final AtomicLong unspent = new AtomicLong();
   private final AtomicInteger busy = new AtomicInteger();
 

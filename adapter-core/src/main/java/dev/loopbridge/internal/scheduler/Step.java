@@ -10,14 +10,14 @@ public abstract class Step {
 
   /** The call that waits for this step, if any. Set by whoever queues the step. */
   @Nullable
-  Cause cause;
+  CausedWork cause;
 
   /** Returns who gets the baton at this step, or null if the holder is to run it. */
-  protected @Nullable Seat seat() {
+  protected @Nullable LoopThread nextHolder() {
     return null;
   }
 
-  protected abstract Place place();
+  protected abstract RunOn runOn();
 
   protected abstract void run();
 }

@@ -19,7 +19,9 @@ public enum ThreadKind implements Executor {
 
   private static final int JAVA = Runtime.version().feature();
   private static final int FIRST_WITH_VIRTUAL_THREADS = 21;
-  /** Before this version, a virtual thread that waits inside {@code synchronized} keeps its carrier. */
+  /**
+   * Before this version, a virtual thread that waits inside {@code synchronized} keeps its carrier.
+   */
   private static final int FIRST_WITHOUT_PINNING = 24;
 
   /** A sleeping platform thread takes about 66 kB. */

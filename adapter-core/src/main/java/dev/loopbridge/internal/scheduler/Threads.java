@@ -14,7 +14,9 @@ public final class Threads {
   private static final @Nullable ThreadFactory VIRTUAL =
       Runtime.version().feature() >= 21 ? virtualThreads() : null;
 
-  /** Until Java 24, a new thread notes whose code is on its creator's stack, for a security manager. */
+  /**
+   * Until Java 24, a new thread notes whose code is on its creator's stack, for a security manager.
+   */
   private static final boolean RECORDS_CREATORS_STACK = Runtime.version().feature() < 24;
 
   private Threads() {}

@@ -22,7 +22,7 @@ public final class TimerThread {
 
   /** Keeps the thread for another second, so that a burst of tasks cannot take its place. */
   public static void keepAlive() {
-    schedule(Call.NOTHING, 0);
+    schedule(Action.NOTHING, 0);
   }
 
   /**
@@ -34,7 +34,7 @@ public final class TimerThread {
       ScheduledFuture<?> set = EXECUTOR.schedule(alarm, nanos, TimeUnit.NANOSECONDS);
       return () -> set.cancel(false);
     } catch (OutOfMemoryError noThread) {
-      return Call.NOTHING; // The executor queues an alarm before it starts its thread.
+      return Action.NOTHING; // The executor queues an alarm before it starts its thread.
     }
   }
 

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  * its clock. Baton holder only.
  */
 final class Timers {
-  /** Taking one timer out of this many costs more than the idle turn that it may cause if left. */
+  /** With this many timers, removing a cancelled one costs more than waking up for it in vain. */
   private static final int MANY = 1024;
 
   private final Scheduler scheduler;
-  // Cancelled timers stay until they are due or come first among few, or may be half of all.
-  private final PriorityQueue<Call> waiting = new PriorityQueue<>(1);
+  // A cancelled timer stays in the heap until it comes first, or until half of all are cancelled.
+  private final PriorityQueue<Action> waiting = new PriorityQueue<>(1);
   private int cancels;
   private long serial;
   private long earliest = Long.MAX_VALUE;
@@ -23,7 +23,7 @@ final class Timers {
     this.scheduler = scheduler;
   }
 
-  void add(Call timer) {
+  void add(Action timer) {
     if (!timer.isCancelled() && !scheduler.baton.isStopped()) {
       timer.serial = ++serial;
       waiting.add(timer);
@@ -33,7 +33,7 @@ final class Timers {
 
   void onCancel() {
     if (++cancels > waiting.size() / 2) {
-      waiting.removeIf(Call::isCancelled);
+      waiting.removeIf(Action::isCancelled);
       cancels = 0;
       findEarliest();
     } else if (waiting.size() < MANY) {
@@ -56,7 +56,7 @@ final class Timers {
     }
   }
 
-  /** For the watchdog, which can do with a stale answer. */
+  /** For the watchdog, which accepts a stale answer.  */
   boolean isOverdue() {
     return earliest < scheduler.clock.now();
   }
@@ -78,9 +78,10 @@ final class Timers {
         alarm = new Alarm();
       }
     } catch (Throwable error) {
-      if (error instanceof StackOverflowError && !scheduler.baton.isHeldAt(Place.CALLBACK_THREAD)) {
+      if (error instanceof StackOverflowError
+          && !scheduler.baton.canRunHere(RunOn.CALLBACK_THREAD)) {
         // A virtual thread can be too deep to wait for the timer's lock. A new thread is not.
-        scheduler.baton.append(new Call(Place.CALLBACK_THREAD, Call.NOTHING));
+        scheduler.baton.append(new Action(RunOn.CALLBACK_THREAD, Action.NOTHING));
       } else {
         onRefused(error);
       }
@@ -109,8 +110,8 @@ final class Timers {
     final Runnable callOff = scheduler.clock.setAlarm(deadline, () -> scheduler.submit(this));
 
     @Override
-    protected Place place() {
-      return Place.ANYWHERE;
+    protected RunOn runOn() {
+      return RunOn.ANY_THREAD;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.loopbridge.internal.scheduler;
 
 /** Somebody's wait for a loop to get so far. It can reach the holder through the inbox. */
-abstract sealed class Wait extends Step permits Cause, IdleWait {
+abstract sealed class Wait extends Step permits CausedWork, IdleWait {
   static final int ANY_NUMBER_OF_TURNS = Integer.MAX_VALUE;
 
   private final Runnable onEnd;
@@ -29,7 +29,7 @@ abstract sealed class Wait extends Step permits Cause, IdleWait {
   }
 
   @Override
-  protected final Place place() {
-    return Place.ANYWHERE;
+  protected final RunOn runOn() {
+    return RunOn.ANY_THREAD;
   }
 }

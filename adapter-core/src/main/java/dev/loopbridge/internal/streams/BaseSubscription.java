@@ -3,6 +3,7 @@ package dev.loopbridge.internal.streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.task.Cancel;
 import java.util.concurrent.atomic.AtomicLongFieldUpdater;
 import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +32,14 @@ abstract class BaseSubscription<T> implements Subscription {
   final Subscriber<? super T> subscriber;
   final Host host;
 
-  // Whoever moves the state to CLOSED sends the last signal, if any, and has the held value.
+  // The thread that sets CLOSED sends the last signal, if any, and sees to a held value.
   private volatile State state = State.OPEN;
   private @Nullable T held;
   /** All demand so far, saturating. */
   private volatile long requested;
-  /** A misdeed of the subscriber, which becomes the last signal. */
+  /** What the subscriber did wrong, if anything. It becomes the last signal. */
   private volatile @Nullable Throwable fault;
-  /** Signals only. What {@code onNext} threw, if only the last signal is to tell of it. */
+  /** Signals only. What {@code onNext} threw, to be reported if a cancel prevents the last signal. */
   private @Nullable Throwable unreported;
 
   BaseSubscription(Subscriber<? super T> subscriber, Host host) {
@@ -140,11 +141,11 @@ abstract class BaseSubscription<T> implements Subscription {
 
   /**
    * Sends the last signal: {@code error}, or else {@code value} if any and completion. Returns false
-   * if that stays the caller's to deal with.
+   * if the subscriber will not get it, and the caller must discard or report it.
    */
   final boolean finish(@Nullable T value, @Nullable Throwable error) {
-    Throwable misdeed = fault;
-    if (misdeed == null && value != null && requested == 0) {
+    Throwable subscribersFault = fault;
+    if (subscribersFault == null && value != null && requested == 0) {
       held = value;
       if (!STATE.compareAndSet(this, State.OPEN, State.HOLDING)) {
         return false;
@@ -160,8 +161,8 @@ abstract class BaseSubscription<T> implements Subscription {
       }
       return false;
     }
-    if (misdeed != null) {
-      signal(null, misdeed);
+    if (subscribersFault != null) {
+      signal(null, subscribersFault);
       return false;
     }
     onDelivery();
@@ -172,13 +173,13 @@ abstract class BaseSubscription<T> implements Subscription {
   private void releaseHeld() {
     if (STATE.compareAndSet(this, State.HOLDING, State.CLOSED)) {
       T value = requireNonNull(held);
-      Throwable misdeed = fault;
-      if (misdeed != null) {
+      Throwable subscribersFault = fault;
+      if (subscribersFault != null) {
         discard(value);
       } else {
         onDelivery();
       }
-      signal(misdeed == null ? value : null, misdeed);
+      signal(subscribersFault == null ? value : null, subscribersFault);
     }
   }
 
@@ -195,7 +196,7 @@ abstract class BaseSubscription<T> implements Subscription {
       if (failure == null) {
         subscriber.onComplete();
       } else {
-        subscriber.onError(Internals.outward(failure));
+        subscriber.onError(Cancel.forOutsiders(failure));
       }
     } catch (Throwable thrown) {
       report(thrown);

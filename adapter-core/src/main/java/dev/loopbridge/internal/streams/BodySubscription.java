@@ -2,8 +2,10 @@ package dev.loopbridge.internal.streams;
 
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.EventLoop;
-import dev.loopbridge.internal.scheduler.Handover;
+import dev.loopbridge.internal.diagnostics.WatchedLoop;
+import dev.loopbridge.internal.scheduler.HookedWork;
 import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.NestedBuilder;
@@ -17,10 +19,10 @@ import org.reactivestreams.Subscriber;
 /** A subscription that runs a body, and sends its last signal when all the body's work has ended. */
 abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.Listener {
   final TaskState<@Nullable Void> task;
-  final Scope scope;
+  private final Scope scope;
   final @Nullable Environment environment;
 
-  // The subscribing thread writes it, and then looks for a cancel that has missed it.
+  // The subscribing thread writes it, and then checks for a cancel that came too early to see it.
   private volatile @Nullable NestedBuilder nested;
   // Baton holder only. Kept here because a cancel may still overrule the body's return.
   private @Nullable T result;
@@ -28,23 +30,27 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
   BodySubscription(Subscriber<? super T> subscriber, Host host, UnreadOutcomes unread) {
     super(subscriber, host);
     environment = host.environment();
-    task = new TaskState<>(unread, null, environment, Handover.hooked(host.withThreadLocals(() -> {
-      run();
-      return Unchecked.cast(null);
-    })));
+    task =
+        new TaskState<>(unread, null, environment, HookedWork.hooked(host.withThreadLocals(() -> {
+          run();
+          return Unchecked.cast(null);
+        })));
     scope = new Scope(task, this);
   }
 
-  /** Returns the outcomes of one subscription: on {@code shared}, or else with a loop of its own. */
+  /**
+   * Returns the unread outcomes of a new subscription, whose loop is {@code shared} or else a new
+   * one.
+   */
   static UnreadOutcomes unreadFor(@Nullable EventLoop shared, Host host) {
     if (shared != null) {
       return new UnreadOutcomes(Internals.loopOf(shared), host.droppedErrors());
     }
     SourceSubscriber<?> awaiter = host.awaiter();
     if (awaiter == null) {
-      return Internals.newLoop(host.clock(), host.droppedErrors()).unread;
+      return new WatchedLoop(host.clock(), host.droppedErrors()).unread;
     }
-    Loop nested = Internals.newLoop(awaiter.task.loop.clock, host.droppedErrors());
+    Loop nested = new WatchedLoop(awaiter.task.loop.clock, host.droppedErrors());
     nested.nestIn(awaiter.task.loop);
     return nested.unread;
   }
@@ -68,7 +74,11 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
     boolean sharesLoop = task.unread() != task.loop.unread;
     task.loop.runInStep(sharesLoop, () -> {
       try {
-        scope.start(entered);
+        if (entered == null) {
+          task.startUnowned(CurrentTask.orNull());
+        } else {
+          entered.start(task, CurrentTask.orNull());
+        }
       } catch (RejectedExecutionException closed) {
         onEnd(closed);
       }

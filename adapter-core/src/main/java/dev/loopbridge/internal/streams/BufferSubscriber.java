@@ -6,8 +6,8 @@ import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.AwaitSite;
-import dev.loopbridge.internal.task.Cursor;
 import dev.loopbridge.internal.task.NestedBuilder;
+import dev.loopbridge.internal.task.OwnedIterator;
 import dev.loopbridge.internal.task.Source;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.WaitQueue;
@@ -76,17 +76,18 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     task.suspension.checkpointWithoutYield();
     BufferSubscriber<T> subscriber = new BufferSubscriber<>(task, connector, demand, onDiscard);
     subscriber.items.open();
-    if (task.cancellation.isPending()) { // An owner that cancels from here on finds the source.
+    if (task.cancellation.mustThrow()) { // An owner that cancels from here on finds the source.
       subscriber.items.close();
-      task.throwIfCancelled();
+      task.cancellation.throwIfDue();
     }
     subscriber.connect(source);
     return subscriber.items;
   }
 
   @Override
-  NestedBuilder.Site site() {
-    return items.site();
+  @Nullable
+  NestedBuilder enterBuilder() {
+    return NestedBuilder.inIterator(items);
   }
 
   @Override
@@ -105,7 +106,9 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     return onDiscard != null;
   }
 
-  /** Operators discard items of any type, and only calling the hook shows whether it takes this one. */
+  /**
+   * Operators discard items of any type, and only calling the hook shows whether it takes this one.
+   */
   @Override
   public boolean takeDiscarded(Object item) {
     if (onDiscard == null) {
@@ -168,7 +171,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
   }
 
   /** The reader's side. */
-  private final class Items extends Cursor<T> implements AsyncIterator<T> {
+  private final class Items extends OwnedIterator<T> implements AsyncIterator<T> {
     // Ask again after three quarters, so that an asynchronous source need not run dry.
     private final long batch =
         demand.overflow() == null ? demand.prefetch() - (demand.prefetch() >> 2) : Long.MAX_VALUE;
@@ -270,7 +273,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
       while (!ready.isEmpty()) {
         discard(ready.remove());
       }
-      if (unread != null && task.cancellation.isByOwner()) {
+      if (unread != null && task.cancellation.wasCancelledByOwner()) {
         Log.afterCancel(unread); // An aborted upload fails its body just before it cancels.
       } else if (unread != null) {
         report(unread);

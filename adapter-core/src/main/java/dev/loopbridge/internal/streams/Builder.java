@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.internal.scheduler.ThreadKind;
+import dev.loopbridge.internal.task.Cancel;
 import dev.loopbridge.internal.task.InlineScope;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.UnreadOutcomes;
@@ -44,6 +45,6 @@ public record Builder<T>(@Nullable EventLoop loop, Coroutine<? extends @Nullable
         unread,
         host.environment(),
         body::await,
-        error -> host.asSignal(Internals.outward(error)));
+        error -> host.asSignal(Cancel.forOutsiders(error)));
   }
 }

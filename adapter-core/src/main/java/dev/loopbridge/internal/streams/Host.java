@@ -8,7 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What a library provides for one subscription to a body. Asked on the subscribing thread. */
+/** What Reactor or RxJava provides for one subscription to a body. Asked on the subscribing thread. */
 public interface Host {
   @Nullable
   Environment environment();

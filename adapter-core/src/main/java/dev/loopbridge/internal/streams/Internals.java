@@ -1,46 +1,53 @@
 package dev.loopbridge.internal.streams;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Future;
-import dev.loopbridge.TimeSource;
-import dev.loopbridge.internal.scheduler.Clock;
-import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Loop;
-import dev.loopbridge.internal.task.PublicTypes;
-import java.util.function.Consumer;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import org.jspecify.annotations.Nullable;
 
-/** The way to the package-private side of the public package. */
-final class Internals {
-  static {
-    requireNonNull(TimeSource.system()); // Has the public package install its types.
-  }
+/**
+ * The way from the public types to what stands behind them. Those members are package-private, so
+ * that they are no part of the API, and a lookup from inside the module reaches them.
+ */
+public final class Internals {
+  private static final VarHandle STATE;
+  private static final VarHandle LOOP;
+  private static final MethodHandle NEW_FUTURE;
 
-  private static final PublicTypes TYPES = PublicTypes.get();
+  static {
+    try {
+      MethodHandles.Lookup api =
+          MethodHandles.privateLookupIn(Future.class, MethodHandles.lookup());
+      STATE = api.findVarHandle(Future.class, "state", FutureState.class);
+      LOOP = api.findVarHandle(EventLoop.class, "loop", Loop.class);
+      NEW_FUTURE =
+          api.findConstructor(Future.class, MethodType.methodType(void.class, FutureState.class));
+    } catch (ReflectiveOperationException renamed) {
+      throw new LinkageError("A member of the public types is missing", renamed);
+    }
+  }
 
   private Internals() {}
 
   static <T extends @Nullable Object> FutureState<T> stateOf(Future<T> future) {
-    return Unchecked.cast(TYPES.stateOf(future));
+    return Unchecked.cast((FutureState<?>) STATE.get(future));
   }
 
   static <T extends @Nullable Object> Future<T> futureOf(FutureState<T> state) {
-    return Unchecked.cast(TYPES.futureOf(state));
+    try {
+      return Unchecked.cast((Future<?>) NEW_FUTURE.invokeExact(state));
+    } catch (Throwable error) {
+      throw Unchecked.rethrow(error);
+    }
   }
 
-  static Loop loopOf(EventLoop loop) {
-    return TYPES.loopOf(loop);
-  }
-
-  static Loop newLoop(Clock clock, Consumer<Throwable> dropped) {
-    return new Loop(clock, ThreadKind.chosen(), dropped);
-  }
-
-  static Throwable outward(Throwable error) {
-    return TYPES.outward(error);
+  public static Loop loopOf(EventLoop loop) {
+    return (Loop) LOOP.get(loop);
   }
 }

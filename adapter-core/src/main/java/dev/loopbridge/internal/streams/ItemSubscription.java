@@ -21,9 +21,9 @@ import org.reactivestreams.Subscriber;
 abstract class ItemSubscription<T> extends BodySubscription<T> implements Output<T> {
   private final WaitQueue emitters = new WaitQueue("demand");
 
-  // The baton holder writes: under the monitor of emitters, unless nobody is in line.
+  // The baton holder writes it. While anyone is in line, it does so under the monitor of emitters.
   private long emitted;
-  // Set once the tasks have been marked, so that a refused emit is their one cancel.
+  // Set only after the tasks have been cancelled, so that a refused emit throws that same cancel.
   private volatile boolean stopped;
   // Baton holder only.
   private boolean ended;
@@ -79,7 +79,7 @@ abstract class ItemSubscription<T> extends BodySubscription<T> implements Output
       throw afterEnd();
     }
     if (stopped) {
-      emitter.throwIfCancelled();
+      emitter.cancellation.throwIfDue();
       throw new CancelledError();
     }
   }

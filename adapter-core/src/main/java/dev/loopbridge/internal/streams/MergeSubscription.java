@@ -2,8 +2,8 @@ package dev.loopbridge.internal.streams;
 
 import dev.loopbridge.Awaitable;
 import dev.loopbridge.Future;
-import dev.loopbridge.internal.scheduler.Handover;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.HookedWork;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.LoopWaitQueue;
 import dev.loopbridge.internal.task.TaskState;
@@ -68,8 +68,8 @@ final class MergeSubscription<T> extends ItemSubscription<T> {
   /** Starts a task whose value is discarded unless it is emitted. */
   private FutureState<T> startTask(Awaitable<T> coroutine) {
     TaskState<T> started =
-        new TaskState<>(task.unread(), null, environment, Handover.of(coroutine::await));
-    started.handOverValue();
+        new TaskState<>(task.unread(), null, environment, HookedWork.of(coroutine::await));
+    started.discardValueIfUnread();
     started.startUnder(task, false);
     return started;
   }
@@ -96,7 +96,7 @@ final class MergeSubscription<T> extends ItemSubscription<T> {
 
     Operand(FutureState<T> state) {
       this.state = state;
-      this.watcher = state.holdForView(task.loop, Place.ANYWHERE, this::onDone);
+      this.watcher = state.holdForView(task.loop, RunOn.ANY_THREAD, this::onDone);
     }
 
     private void onDone() {

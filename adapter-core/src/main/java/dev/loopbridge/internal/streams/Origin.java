@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Subscriber;
 
-/** A publisher that each bridge dresses in its own library's types. */
+/** One of our publishers, before a bridge has wrapped it in a type of its own library. */
 @FunctionalInterface
 public interface Origin<T> {
   void subscribe(Subscriber<? super T> subscriber, Host host);

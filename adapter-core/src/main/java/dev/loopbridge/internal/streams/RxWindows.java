@@ -24,7 +24,10 @@ public final class RxWindows {
     return TYPES.contains(item.getClass().getName());
   }
 
-  /** A task gets an item only after {@code onNext} has returned. */
+  /**
+   * Returns the refusal of windows as items. A task gets an item only after {@code onNext} has
+   * returned.
+   */
   public static IllegalArgumentException tooLateForATask() {
     return new IllegalArgumentException(
         "The source emits RxJava windows or groups, which lose their"

@@ -12,6 +12,7 @@ import dev.loopbridge.internal.task.NestedBuilder;
 import dev.loopbridge.internal.task.Source;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.TaskThread;
+import dev.loopbridge.internal.task.ThreadRole;
 import java.lang.invoke.VarHandle;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -20,17 +21,19 @@ import org.reactivestreams.Subscriber;
 import org.reactivestreams.Subscription;
 
 /**
- * Our subscriber to a source. Any thread may cancel it without waiting, yet calls of {@code request}
- * and {@code cancel} never overlap (§2.7) unless the source's library allows that: whoever finds
- * another call under way leaves a note, and that caller acts on it.
+ * Our subscriber to a source. Any thread may cancel it without waiting. Yet calls of {@code
+ * request} and {@code cancel} never overlap (§2.7), unless the source's library allows that. A
+ * thread that finds another call under way leaves a note, and the thread in that call acts on it.
+ *
+ * <p>A task <i>pulls</i> while it is inside the source's {@code subscribe} or {@code request}. A
+ * signal that comes on its thread then has the baton, and needs no lock.
  */
 public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   final TaskState<?> task;
   final Connector connector;
   private final @Nullable Environment environment;
 
-  // Written by onSubscribe, behind a fence. A cancel that misses it is sent after the first
-  // request.
+  // Written by onSubscribe. A cancel that finds it still null is sent after the first request.
   private @Nullable Subscription upstream;
   // Written under this monitor.
   private volatile boolean cancelled;
@@ -46,15 +49,15 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   @GuardedBy("this")
   private boolean cancelAssigned;
 
-  // A thread writes only itself here, and erases that, so it can tell without any ordering.
+  // Both are only compared with the current thread, so they need not be volatile.
   private @Nullable Thread requester;
-  // The baton holder writes, and likewise.
+
   private @Nullable Thread puller;
 
   // Written by signals, which are serial (§1.3). Others read it only to skip a needless call.
   private boolean terminated;
   private volatile boolean stoppedItself;
-  // Whoever subscribes to an operator writes it, before that operator subscribes to its own source.
+  // Written while the chain is being subscribed to, before any source upstream can read it.
   private boolean unreadContext;
 
   SourceSubscriber(TaskState<?> task, Connector connector) {
@@ -71,13 +74,15 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   /** Takes the last signal: completion, if {@code error} is null. */
   abstract void end(@Nullable Throwable error);
 
-  /** Returns where in the task's tree a builder belongs that this is subscribed to. */
-  abstract NestedBuilder.Site site();
+  /** Enters a builder that this is subscribed to in the task's tree, unless the await is over. */
+  abstract @Nullable NestedBuilder enterBuilder();
 
   /** Called just before the task itself first requests, which may take for ever. */
   void beforeFirstPull() {}
 
-  /** Returns what takes the items that this has been sent and drops, in place of the Context's hook. */
+  /**
+   * Returns what takes the items that this has been sent and drops, in place of the Context's hook.
+   */
   @Nullable
   Consumer<? super T> onDiscard() {
     return null;
@@ -120,16 +125,12 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   }
 
   /**
-   * Returns whether a builder upstream could learn nothing from this that a new subscriber of the
-   * same task would not tell it. Then the thread need not refer to this, and if the source is ready,
-   * the JIT can leave out the whole chain of subscribers.
+   * Returns whether a new subscriber of the same task would serve a builder upstream just as well.
+   * If so, the thread keeps no reference to this one, and for a ready source the JIT can leave out
+   * the whole chain of subscribers.
    */
   boolean isReplaceable() {
     return false;
-  }
-
-  final @Nullable NestedBuilder enterBuilder() {
-    return NestedBuilder.enter(task, site());
   }
 
   /** Subscribes, on the thread of the task. */
@@ -231,7 +232,7 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
       return;
     }
     try {
-      CurrentTask.runOutside(requireNonNull(upstream)::cancel);
+      ThreadRole.runOutsideCoroutine(requireNonNull(upstream)::cancel);
     } catch (Throwable thrown) {
       report(thrown);
     }
@@ -252,7 +253,7 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
     return cancelled && !stoppedItself;
   }
 
-  /** Sources do throw fatal errors, such as a LinkageError, instead of signalling them. */
+  /** Takes what a source threw. Sources throw fatal errors instead of signalling them. */
   private void onThrown(Throwable thrown) {
     if (cancelled) {
       Log.afterCancel(thrown);
@@ -336,7 +337,7 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
       return;
     }
     try {
-      CurrentTask.runOutside(() -> given.accept(item));
+      ThreadRole.runOutsideCoroutine(() -> given.accept(item));
     } catch (Throwable thrown) {
       report(thrown);
     }

@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.Coroutine;
-import dev.loopbridge.internal.scheduler.Call;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.diagnostics.WatchedLoop;
+import dev.loopbridge.internal.scheduler.Action;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
@@ -93,7 +94,7 @@ final class Using<R> {
       if (!acquired.isDone()) {
         task.suspension.awaitDone(acquired);
       }
-      task.throwIfCancelled();
+      task.cancellation.throwIfDue();
     } catch (Throwable cancel) {
       if (acquired.isDone()) {
         acquired.dropUnread(task.unread());
@@ -106,10 +107,10 @@ final class Using<R> {
 
   private void leaveRunning(FutureState<@Nullable R> acquired) {
     Loop apart = newLoop();
-    Call limit = connector.cancelsWithoutLoss()
+    Action limit = connector.cancelsWithoutLoss()
         ? apart.scheduleCheck(apart.clock.after(PATIENCE), acquired::cancel)
         : null;
-    acquired.watch(apart, Place.ANYWHERE, () -> {
+    acquired.watch(apart, RunOn.ANY_THREAD, () -> {
       if (limit != null) {
         limit.cancel();
       }
@@ -157,7 +158,7 @@ final class Using<R> {
 
   /** The caller's loop may have closed by the time that a late resource comes. */
   private Loop newLoop() {
-    return Internals.newLoop(task.loop.clock, task.unread()::report);
+    return new WatchedLoop(task.loop.clock, task.unread()::report);
   }
 
   private void releaseApart(R resource) {

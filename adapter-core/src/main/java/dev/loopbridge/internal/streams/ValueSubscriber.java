@@ -7,8 +7,8 @@ import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.FutureState;
-import dev.loopbridge.internal.task.Job;
 import dev.loopbridge.internal.task.NestedBuilder;
+import dev.loopbridge.internal.task.OwnedSource;
 import dev.loopbridge.internal.task.TaskState;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     /** Asks for a second item too, so as to notice it. */
     ONLY(2),
     FIRST(1),
-    // These hold nothing back, so a source that cannot be slowed loses nothing.
+    // These ask for everything, so that a source that cannot be slowed loses nothing.
     LAST(Long.MAX_VALUE),
     ALL(Long.MAX_VALUE),
     NONE(Long.MAX_VALUE);
@@ -42,8 +42,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   private final @Nullable Consumer<? super T> onDiscard;
   private final @Nullable Block block;
 
-  // Under this monitor, except in signals that come while the task is subscribing: until it has,
-  // nothing but other signals looks at these.
+  // Under this monitor, except while the task is pulling: nobody else looks at these until then.
   private @Nullable T item;
   private @Nullable List<T> items;
   private @Nullable Throwable error;
@@ -51,9 +50,9 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   private @Nullable FutureState<@Nullable T> result;
 
   // The task writes these before it subscribes.
-  private boolean direct;
-  private @Nullable Job<?> job;
-  // The task's alone.
+  private boolean isDirectAwait;
+  private @Nullable OwnedSource<?> owned;
+  // Only the task touches these.
   private boolean attached;
   private boolean completedInSubscribe;
 
@@ -69,7 +68,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   @Nullable
   T await(Publisher<? extends T> source) {
     task.suspension.checkpoint();
-    direct = true;
+    isDirectAwait = true;
     try {
       connect(source);
       return completedInSubscribe ? readyItem() : awaitItem(source);
@@ -97,9 +96,9 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   }
 
   private @Nullable T readyItem() {
-    if (task.cancellation.isPending()) {
+    if (task.cancellation.mustThrow()) {
       discard(item);
-      task.throwIfCancelled();
+      task.cancellation.throwIfDue();
     }
     return item;
   }
@@ -108,9 +107,9 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     attached = true;
     task.cancellation.attach(this);
     FutureState<@Nullable T> awaited = decide(new Awaited(source));
-    if (awaited.isDone() && task.cancellation.isPending()) {
+    if (awaited.isDone() && task.cancellation.mustThrow()) {
       awaited.dropUnread(task.unread());
-      task.throwIfCancelled();
+      task.cancellation.throwIfDue();
     }
     return task.suspension.await(awaited);
   }
@@ -118,11 +117,11 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   /** Subscribes as work of the task's owner. */
   FutureState<@Nullable T> startOwned(Publisher<? extends T> source) {
     task.suspension.checkpointWithoutYield();
-    Owned<T> owned = new Owned<>(this, source);
-    job = owned;
-    owned.startUnder(task);
+    Owned<T> future = new Owned<>(this, source);
+    owned = future;
+    future.startUnder(task);
     connect(source);
-    return decide(owned);
+    return decide(future);
   }
 
   /** Subscribes so that only a cancel of the returned future cancels the source. */
@@ -134,7 +133,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   /** Lets the task's owner stop a source that is synchronous, and takes long. */
   @Override
   void beforeFirstPull() {
-    if (direct) {
+    if (isDirectAwait) {
       attached = true;
       task.cancellation.attachLoosely(this);
     }
@@ -142,12 +141,13 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
 
   @Override
   boolean isReplaceable() {
-    return direct && onDiscard == null && !connector.hasContext();
+    return isDirectAwait && onDiscard == null && !connector.hasContext();
   }
 
   @Override
-  NestedBuilder.Site site() {
-    return job != null ? job.site() : task.site(block);
+  @Nullable
+  NestedBuilder enterBuilder() {
+    return owned != null ? NestedBuilder.inFuture(task, owned) : NestedBuilder.inAwait(task, block);
   }
 
   @Override
@@ -204,7 +204,8 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     } else if (connector.signalsInStep() && !task.loop.isHeld()) {
       task.loop.runInStep(true, () -> {
         if (task.phase() == TaskState.Phase.RUNNING) {
-          task.loop.followRunningStep(); // It may be about to await this, and so need no waking.
+          // The task may be about to await this, and then needs no waking.
+          task.loop.followRunningStep();
         }
         decideResult(failure);
       });
@@ -224,7 +225,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
         ended = true;
         error = failure;
         if (failure != null) {
-          lost = item; // A value that is followed by a failure, say of its commit, is void.
+          lost = item; // A value does not count if a failure follows it, such as its commit's.
           item = null;
         }
       }
@@ -311,7 +312,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     }
   }
 
-  private static final class Owned<T> extends Job<@Nullable T> {
+  private static final class Owned<T> extends OwnedSource<@Nullable T> {
     // Whoever decides this erases both, so that the future keeps only its outcome.
     private volatile @Nullable ValueSubscriber<T> subscriber;
     private @Nullable Publisher<?> source;

@@ -1,7 +1,7 @@
 package dev.loopbridge.internal.streams;
 
 import dev.loopbridge.CancelledError;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Watcher;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ import org.reactivestreams.Subscriber;
 /** Shows a future to one subscriber. It owns nothing, so it cancels and discards nothing. */
 final class ViewSubscription<T> extends BaseSubscription<T> {
   private final FutureState<? extends @Nullable T> future;
-  // The subscribing thread writes the first; whoever ends the view writes the second.
+  // Each writer then reads the other field, so that one of the two removes the watcher.
   private volatile @Nullable Watcher watcher;
   private volatile boolean over;
 
@@ -24,8 +24,8 @@ final class ViewSubscription<T> extends BaseSubscription<T> {
   void start() {
     boolean done = future.isDone();
     watcher = done
-        ? future.holdForView(future.loop, Place.ANYWHERE, () -> {})
-        : future.holdForView(future.loop, Place.CALLBACK_THREAD, this::show);
+        ? future.holdForView(future.loop, RunOn.ANY_THREAD, () -> {})
+        : future.holdForView(future.loop, RunOn.CALLBACK_THREAD, this::show);
     if (over) {
       letGo();
     } else if (done) {
@@ -50,7 +50,8 @@ final class ViewSubscription<T> extends BaseSubscription<T> {
   @Override
   void stop() {
     letGo();
-    finish(null, new CancelledError()); // Only to bring out a fault.
+    // The subscriber gets nothing, unless it has a fault to hear of.
+    finish(null, new CancelledError());
   }
 
   private void letGo() {
@@ -61,7 +62,7 @@ final class ViewSubscription<T> extends BaseSubscription<T> {
     }
   }
 
-  /** The value stays unread, and so its owner's to discard. */
+  /** The value stays unread, so the future's owner discards it. */
   @Override
   void discard(T item) {
     letGo();

@@ -3,14 +3,14 @@ package dev.loopbridge.internal.streams;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.Coroutine;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.Cancel;
-import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.ForgottenAwait;
 import dev.loopbridge.internal.task.FutureState;
 import dev.loopbridge.internal.task.Signal;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.ThreadRole;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,8 +23,9 @@ import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscriber;
 
 /**
- * One call of {@code within}: an operator's subscriptions become attempts at the body, nested in the
- * caller. When the caller is cancelled, the attempts clean up before the operator hears anything.
+ * One call of {@code within}. Each subscription by the operator is an <i>attempt</i> at the body,
+ * nested in the caller. When the caller is cancelled, the attempts clean up before the operator
+ * hears anything.
  *
  * <p>An attempt runs on the caller's thread, unless another is running there.
  */
@@ -75,7 +76,7 @@ final class Within<T> implements Origin<T> {
     }
     watcher.remove();
     phase = Phase.OVER;
-    CurrentTask.runOutside(() -> {
+    ThreadRole.runOutsideCoroutine(() -> {
       keptBack.forEach(Runnable::run);
       startQueued();
     });
@@ -96,9 +97,10 @@ final class Within<T> implements Origin<T> {
       Error thrown;
       if (attempt != null) {
         threadIsLent = true;
-        attempt.scope.runBodyOn(caller, change);
+        attempt.task.runOnThreadOf(caller, change);
         threadIsLent = false;
-        thrown = phase == Phase.RUNNING || !keptBack.isEmpty() ? caller.takeCancel() : null;
+        thrown =
+            phase == Phase.RUNNING || !keptBack.isEmpty() ? caller.cancellation.takeIfDue() : null;
       } else if (phase == Phase.RUNNING) {
         thrown = caller.suspension.awaitCatchingCancel(change);
       } else {
@@ -149,7 +151,7 @@ final class Within<T> implements Origin<T> {
       next = attempt;
       wakeCaller();
     } else {
-      attempt.scope.startInside(caller);
+      attempt.task.startOnBehalfOf(caller);
     }
   }
 
@@ -161,7 +163,7 @@ final class Within<T> implements Origin<T> {
 
     @Override
     public boolean cancel(Cancel cancel) {
-      beginCleanUp(); // At the cancel itself: an attempt may end before the caller runs.
+      beginCleanUp(); // Now, not when the caller resumes: an attempt could end before that.
       return false;
     }
   }
@@ -179,7 +181,7 @@ final class Within<T> implements Origin<T> {
 
     @Override
     void start() {
-      caller.loop.runOrSubmit(Place.LOOP_THREAD, () -> {
+      caller.loop.runOrSubmit(RunOn.LOOP_THREAD, () -> {
         queued.add(this);
         startQueued();
       });
@@ -187,7 +189,7 @@ final class Within<T> implements Origin<T> {
 
     @Override
     public void onEnd(@Nullable Throwable error) {
-      if (caller.cancellation.isOwnersDue()) {
+      if (caller.cancellation.mustThrowOwnerCancel()) {
         beginCleanUp(); // The owner's cancel has reached this attempt, but not yet the caller.
       }
       running.remove(this);

@@ -1,6 +1,7 @@
 package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.internal.scheduler.Headroom;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,9 +19,9 @@ public final class Block implements Member {
   private final Loop loop;
   private final Node node = new Node(this);
   private final boolean uncancellable;
-  private final Cancellation.Since since;
+  public final Cancellation.OfBlock cancellation;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private boolean closed;
 
   // The baton holder writes; the watchdog reads.
@@ -30,7 +31,7 @@ public final class Block implements Member {
     this.task = task;
     this.loop = task.loop;
     this.uncancellable = uncancellable;
-    this.since = task.cancellation.fromNowOn();
+    this.cancellation = task.cancellation.new OfBlock();
     this.outer = task.enter(this);
   }
 
@@ -44,18 +45,18 @@ public final class Block implements Member {
       throws Exception {
     Headroom.ensure();
     Block block = new Block(task, true);
-    task.cancellation.mask();
+    task.cancellation.enterUncancellable();
     boolean throwsCancel = false;
     try {
       return body.call();
-    } catch (Error error) {
-      throwsCancel = PublicTypes.get().isCancelledError(error); // From work that began outside.
-      throw error;
+    } catch (CancelledError ofWorkBegunOutside) {
+      throwsCancel = true;
+      throw ofWorkBegunOutside;
     } finally {
-      task.cancellation.unmask(block.node);
+      task.cancellation.leaveUncancellable(block.node);
       block.leave();
       if (throwsCancel) {
-        task.cancellation.takeIfSharedWithWork(true);
+        task.cancellation.takeIfItEndedThatWork(true);
       }
     }
   }
@@ -76,30 +77,11 @@ public final class Block implements Member {
   /** Cancels the task as far as the end of this block, and abandons what the block has started. */
   public void cancel() {
     deadline = Long.MAX_VALUE;
-    since.cancel();
+    cancellation.cancel();
     Sweep.abandonInside(loop, node);
   }
 
-  /** Returns whether this block has been cancelled. */
-  public boolean isCancelled() {
-    return since.hasCancelled();
-  }
-
-  /** Returns whether an owner's cancel is due, or was thrown inside this block. */
-  public boolean isCancelledByOwner() {
-    return since.isByOwner();
-  }
-
-  public boolean hasThrownOwnersCancel() {
-    return since.hasThrownOwners();
-  }
-
-  /** After {@link #close}: whether the block was cancelled, and nobody else has cancelled the task. */
-  public boolean absorbsCancel() {
-    return since.isOnlyOwn();
-  }
-
-  /** Withdraws the block's cancel, and waits for the builders that were cancelled inside it. */
+  /** Withdraws the block's cancel, and waits for the nested builders that were cancelled inside it. */
   public void close() {
     close(false);
   }
@@ -111,27 +93,17 @@ public final class Block implements Member {
 
   private void close(boolean tasksToo) {
     deadline = Long.MAX_VALUE;
-    since.withdraw();
-    for (List<Work<?>> left = leaveUnless(tasksToo); !left.isEmpty(); ) {
+    cancellation.withdraw();
+    for (List<Work<?>> left = leaveUnlessCleaningUp(tasksToo); !left.isEmpty(); ) {
       left.forEach(task.suspension::awaitCleanUp);
-      left = leaveUnless(tasksToo);
+      left = leaveUnlessCleaningUp(tasksToo);
     }
   }
 
-  /** Closes the block, unless work inside is cleaning up, which it returns. */
-  private List<Work<?>> leaveUnless(boolean tasksToo) {
-    synchronized (loop.lock) {
-      List<Work<?>> left = List.of();
-      Node end = node.after();
-      for (Node at = node.next(); at != end; ) {
-        boolean waits = at.member instanceof NestedBuilder.CleanUp
-            || (tasksToo && at.member instanceof TaskState<?> t && t.cancellation.isByOwner());
-        if (waits && at.member instanceof Work<?> work && !work.isDone()) {
-          left = left.isEmpty() ? new ArrayList<>() : left;
-          left.add(work);
-        }
-        at = at.member instanceof TaskState ? at.after() : at.next();
-      }
+  /** Returns the work inside that is cleaning up. If there is none, the block is now closed. */
+  private List<Work<?>> leaveUnlessCleaningUp(boolean tasksToo) {
+    synchronized (loop.tree) {
+      List<Work<?>> left = loop.tree.contains(node) ? cleanUpsInside(tasksToo) : List.of();
       if (left.isEmpty()) {
         leave();
       }
@@ -139,34 +111,56 @@ public final class Block implements Member {
     }
   }
 
+  @GuardedBy("loop.tree")
+  private List<Work<?>> cleanUpsInside(boolean tasksToo) {
+    List<Work<?>> found = new ArrayList<>(0);
+    loop.tree.walk(node, member -> {
+      boolean isCleanUp = member instanceof TaskState<?> child
+          ? tasksToo && child.cancellation.wasCancelledByOwner()
+          : member.holdsBlockOpen();
+      if (isCleanUp && member instanceof Work<?> work && !work.isDone()) {
+        found.add(work);
+      }
+      return !(member instanceof TaskState);
+    });
+    return found;
+  }
+
   private void leave() {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       closed = true;
-      node.unlink();
+      loop.tree.unlink(node);
     }
     task.leave(this);
   }
 
+  private boolean isClosed() {
+    synchronized (loop.tree) {
+      return closed;
+    }
+  }
+
   /** Returns the node before which to link what {@code task} starts in {@code innermost}. */
-  @SuppressWarnings("GuardedBy")
-  static Node placeIn(TaskState<?> task, @Nullable Block innermost) {
-    Block block = innermost;
-    while (block != null && block.closed) {
-      block = block.outer;
+  static Node positionIn(TaskState<?> task, @Nullable Block innermost) {
+    TaskTree tree = task.loop.tree;
+    synchronized (tree) {
+      Block block = innermost;
+      while (block != null && block.isClosed()) {
+        block = block.outer;
+      }
+      // Most blocks start nothing, so a block enters the tree only with its first work.
+      Block linked = block;
+      while (linked != null && !tree.contains(linked.node)) {
+        linked = linked.outer;
+      }
+      Node successor = tree.endOf(linked == null ? task.node : linked.node);
+      Node first = successor;
+      for (Block fresh = block; fresh != linked && fresh != null; fresh = fresh.outer) {
+        tree.linkAround(fresh.node, first, successor);
+        first = fresh.node;
+      }
+      return block == null ? successor : tree.endOf(block.node);
     }
-    // Most blocks start nothing, so each enters the tree only when it does.
-    Block linked = block;
-    while (linked != null && !linked.node.isLinked()) {
-      linked = linked.outer;
-    }
-    Node around = (linked == null ? task.node : linked.node).end();
-    Node first = around;
-    for (Block fresh = block; fresh != linked && fresh != null; fresh = fresh.outer) {
-      fresh.node.linkBefore(first);
-      fresh.node.closeBefore(around);
-      first = fresh.node;
-    }
-    return block == null ? around : block.node.end();
   }
 
   @Override

@@ -1,5 +1,8 @@
 package dev.loopbridge.internal.task;
 
+import dev.loopbridge.CancelledError;
+import java.util.concurrent.CancellationException;
+
 /**
  * A cancel on its way along whatever is being awaited.
  *
@@ -21,6 +24,13 @@ public record Cancel(Kind kind, int depth) {
   public static final Cancel BY_OWNER = new Cancel(Kind.BY_OWNER, 0);
 
   private static final int MAX_DEPTH = 16;
+
+  /** Returns {@code error} as it leaves the library, where a cancel is a CancellationException. */
+  public static Throwable forOutsiders(Throwable error) {
+    return error instanceof CancelledError
+        ? new CancellationException("The work was cancelled.").initCause(error)
+        : error;
+  }
 
   public Cancel deeper() {
     return new Cancel(kind, depth + 1);

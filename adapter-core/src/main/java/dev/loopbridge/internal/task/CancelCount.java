@@ -19,7 +19,7 @@ final class CancelCount {
   private int round;
 
   private int pendingInLastRound;
-  private Cancel kind = Cancel.PLAIN;
+  private Cancel latest = Cancel.PLAIN;
   private int lastEpoch = -1;
 
   CancelCount() {
@@ -31,7 +31,7 @@ final class CancelCount {
     this.graceLeft = graceLeft;
   }
 
-  /** Returns the count for an uncancellable block, which keeps what is left of the ten seconds. */
+  /** Returns the count for an uncancellable block. It notes what is left of the task's ten seconds. */
   CancelCount nest(Duration left) {
     return new CancelCount(this, left);
   }
@@ -66,12 +66,12 @@ final class CancelCount {
   boolean addAt(int epoch, Cancel cancel) {
     boolean repeated = epoch == lastEpoch;
     lastEpoch = epoch;
-    kind = cancel.kind() == Cancel.Kind.BY_BLOCK ? Cancel.BY_BLOCK : Cancel.PLAIN;
+    latest = cancel.kind() == Cancel.Kind.BY_BLOCK ? Cancel.BY_BLOCK : Cancel.PLAIN;
     value++;
     return repeated;
   }
 
-  /** Takes back a block's cancel, which became pending in {@code pendingIn}, if it did. */
+  /** Takes back a block's cancel, which became pending in the round {@code pendingIn}, if at all. */
   void withdraw(int pendingIn) {
     if (--value == 0) {
       pending = 0;
@@ -81,8 +81,8 @@ final class CancelCount {
   }
 
   /** Returns the latest cancel, to pass on if it is pending. */
-  Cancel kind() {
-    return kind;
+  Cancel latest() {
+    return latest;
   }
 
   boolean isPending() {

@@ -1,31 +1,31 @@
 package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.internal.scheduler.Log;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import java.lang.invoke.VarHandle;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides when one task is thrown a cancel. Nothing here guesses whether the task is cleaning up.
+ * All of one task's cancel state. Others ask it what is due, and have it throw that.
  *
- * <p>An owner's cancel is a state, which any thread can set:
+ * <p>An <b>owner's cancel</b> is a state, which any thread can set:
  *
  * <pre>
- * state     | an owner cancels | the task reaches an await   | ten seconds pass
- * ----------+------------------+-----------------------------+------------------
- * LIVE      | DUE              | nothing                     |
- * DUE       | nothing          | throws; THROWN              | they start again at the throw
- * THROWN    | DUE, if new      | nothing                     | logged; DUE_AGAIN
- * DUE_AGAIN | nothing          | throws; OVERDUE             |
- * OVERDUE   | nothing          | pauses and throws, for ever |
+ * state   | an owner cancels | the task reaches an await   | ten seconds pass
+ * --------+------------------+-----------------------------+------------------------------
+ * LIVE    | DUE              | nothing                     |
+ * DUE     | nothing          | throws; THROWN              | they start again at the throw
+ * THROWN  | DUE, if new      | nothing                     | logged; OVERDUE
+ * OVERDUE | nothing          | pauses and throws, for ever |
  * </pre>
  *
  * An owner is new unless it, or one further out, has cancelled the task before.
  *
- * <p>Any other cancel is asyncio's: it is counted, passed to whatever the task awaits, and thrown
- * in the task only if that refuses it. A timeout or group withdraws its own as its block ends.
+ * <p><b>Any other cancel</b> is asyncio's. It is counted, passed to whatever the task awaits, and
+ * thrown in the task only if that refuses it. A timeout or group withdraws its own as its block ends.
  *
  * <p>Inside {@code uncancellable}, the last two columns do not apply, and the count starts afresh
  * for the timeouts and groups in there.
@@ -35,40 +35,39 @@ public final class Cancellation {
     LIVE,
     DUE,
     THROWN,
-    DUE_AGAIN,
     OVERDUE
   }
 
-  private static final int NOBODY = Integer.MAX_VALUE;
-  private static final Duration PAUSE = Duration.ofMillis(100);
+  private static final int NO_OWNER = Integer.MAX_VALUE;
+  /** Keeps a task that retries on every cancel from taking a whole processor. */
+  private static final Duration OVERDUE_PAUSE = Duration.ofMillis(100);
 
   private final TaskState<?> task;
 
-  // Set after each change that may make a cancel due, so that a checkpoint costs one read.
-  private volatile boolean alert;
+  // Set after each change that may make a cancel due, so that most awaits cost one read.
+  private volatile boolean mayBeDue;
   // Written under the loop's lock.
   private volatile State state = State.LIVE;
-  // The subscription that the task awaits. The task writes; whoever cancels it reads, and may find
-  // one that has ended, which does no harm.
-  private @Nullable Source source;
-  // The task writes, under the loop's lock. How many uncancellable blocks it is in.
-  private int masks;
+  // The task writes it. A canceller may read a source that has ended, which does no harm.
+  private @Nullable Source awaitedSource;
+  // The task writes it, under the loop's lock.
+  private int uncancellableDepth;
 
   /** The depth of the outermost task that an owner has cancelled along with this one. */
-  @GuardedBy("task.loop.lock")
-  private int cancelledAt = NOBODY;
+  @GuardedBy("task.loop.tree")
+  private int cancelledAtDepth = NO_OWNER;
 
   /** Plain cancels from other threads, which the loop is yet to pass on. */
-  @GuardedBy("task.loop.lock")
+  @GuardedBy("task.loop.tree")
   private int posted;
 
-  /** Whether the task has started work since its owner's cancel, which is spared while it runs. */
-  @GuardedBy("task.loop.lock")
-  private boolean hasSparedWork;
+  /** Whether the task has started work since its owner's cancel. That cancel does not reach it. */
+  @GuardedBy("task.loop.tree")
+  private boolean hasCleanUpWork;
 
   // Baton holder only.
   private @Nullable CancelCount count;
-  private int ownersThrown;
+  private int ownerCancelsThrown;
   private @Nullable GracePeriod grace;
   private boolean waitsForCleanUp;
 
@@ -79,43 +78,27 @@ public final class Cancellation {
   // ---- Questions
 
   /** Returns whether an owner has ever cancelled the task, so that nobody else need. */
-  public boolean isByOwner() {
+  public boolean wasCancelledByOwner() {
     return state != State.LIVE;
   }
 
   /** Returns whether the task's next await throws an owner's cancel. */
-  public boolean isOwnersDue() {
-    return isOwed() && masks == 0;
+  public boolean mustThrowOwnerCancel() {
+    return hasUnthrownOwnerCancel() && uncancellableDepth == 0;
   }
 
-  boolean isBlocksDue() {
-    return count != null && count.isPending() && count.kind().kind() == Cancel.Kind.BY_BLOCK;
+  boolean mustThrowBlockCancel() {
+    return count != null && count.isPending() && count.latest().kind() == Cancel.Kind.BY_BLOCK;
   }
 
   /** For the task: whether its next await throws a cancel of any kind. */
-  public boolean isPending() {
-    return alert && isPendingUnderLock();
-  }
-
-  private boolean isPendingUnderLock() {
-    synchronized (task.loop.lock) {
-      return isPendingLocked();
-    }
-  }
-
-  @GuardedBy("task.loop.lock")
-  boolean isPendingLocked() {
-    return (count != null && count.isPending()) || (masks == 0 && (posted > 0 || isOwed()));
-  }
-
-  private boolean isOwed() {
-    State now = state;
-    return now != State.LIVE && now != State.THROWN;
+  public boolean mustThrow() {
+    return mayBeDue && isAnyDue();
   }
 
   /** For the task: whether it has outstayed its owner's cancel, and so may start nothing. */
   public boolean isOverdue() {
-    return state == State.OVERDUE && masks == 0;
+    return state == State.OVERDUE && uncancellableDepth == 0;
   }
 
   /**
@@ -123,148 +106,210 @@ public final class Cancellation {
    * number has grown across a call, a cancel was thrown inside that call and still stands.
    */
   public int standingCancels() {
-    return ownersThrown + (count == null ? 0 : count.value() - count.pending());
+    return ownerCancelsThrown + (count == null ? 0 : count.value() - count.pending());
   }
 
-  // ---- Throwing
-
-  /** Returns false if no cancel can be due. */
-  boolean isAlert() {
-    return alert;
+  private boolean hasUnthrownOwnerCancel() {
+    State now = state;
+    return now == State.DUE || now == State.OVERDUE;
   }
 
-  /** Returns whether a cancel is due. If so, the task must now throw it. */
-  boolean take() {
-    return alert && takeUnderLock();
+  private boolean isAnyDue() {
+    synchronized (task.loop.tree) {
+      return (count != null && count.isPending())
+          || (uncancellableDepth == 0 && (posted > 0 || hasUnthrownOwnerCancel()));
+    }
   }
 
-  private boolean takeUnderLock() {
+  // ---- Throwing. Only the task calls these.
+
+  public void throwIfDue() {
+    if (mayBeDue && take()) {
+      throw new CancelledError();
+    }
+  }
+
+  /** For calls that take something without suspending. As in asyncio, other cancels let them. */
+  public void throwIfOwnerCancelIsDue() {
+    if (mustThrowOwnerCancel()) {
+      throwIfDue();
+    }
+  }
+
+  /** Returns the cancel that is due, if any. It now counts as thrown, so the caller must throw it. */
+  public @Nullable CancelledError takeIfDue() {
+    return mayBeDue && take() ? new CancelledError() : null;
+  }
+
+  private boolean take() {
     boolean due;
-    boolean pauses = isOverdue();
-    synchronized (task.loop.lock) {
-      due = isPendingLocked();
-      if (masks == 0) {
-        if (posted > 0) {
-          count().addPosted(posted);
-          posted = 0;
-        }
-        if (isOwed()) {
-          state = state == State.DUE ? State.THROWN : State.OVERDUE;
-          ownersThrown++;
-        }
+    synchronized (task.loop.tree) {
+      due = isAnyDue();
+      if (uncancellableDepth == 0 && posted > 0) {
+        count().addPosted(posted);
+        posted = 0;
+      }
+      if (mustThrowOwnerCancel()) {
+        state = state == State.DUE ? State.THROWN : State.OVERDUE;
+        ownerCancelsThrown++;
       }
       if (count != null) {
         count.takePending();
       }
-      alert = isOverdue();
+      mayBeDue = isOverdue();
     }
     task.loop.nextEpoch();
-    task.loop.tree.finishCancels(); // Fellow tasks are woken before any of them cleans up.
+    // Tasks that were cancelled together are woken before any cleans up.
+    task.loop.marked.wakeAll();
     restartGraceIfOver();
-    if (pauses) {
-      task.suspension.pause(PAUSE);
+    if (isOverdue()) {
+      task.suspension.pause(OVERDUE_PAUSE);
     }
     return due;
   }
 
   /**
-   * For a task that is about to throw the cancel of some work: takes a cancel that is due and may
-   * have ended that work, or it would come again in the task's clean-up. An owner's reaches all
-   * work, and a block's only sources.
+   * Called as the task throws the CancelledError of some other work. A cancel of the task that may
+   * have ended that work counts as thrown too, or it would come again in the task's clean-up. An
+   * owner's cancel reaches all work, and a block's only sources.
    */
-  void takeIfSharedWithWork(boolean mayBeSource) {
-    if (isOwnersDue() || (mayBeSource && isBlocksDue())) {
+  void takeIfItEndedThatWork(boolean workMayBeSource) {
+    if (mustThrowOwnerCancel() || (workMayBeSource && mustThrowBlockCancel())) {
       take();
     }
   }
 
+  /** Has a cancel that nobody has withdrawn thrown again, at the next await. */
+  public void throwAgainIfNotWithdrawn() {
+    if (count().value() > 0) {
+      count().addPending();
+      mayBeDue = true;
+    }
+  }
+
+  /** Undoes the last throw, which was not an owner's, so that the next await throws it. */
+  public void leaveForNextAwait() {
+    count().undoTake();
+    mayBeDue = true;
+  }
+
+  // ---- What the task awaits
+
   /** Passes a cancel that came while the task was running to what it now awaits. */
   void passOnTo(FutureState<?> awaited) {
-    if (!alert) {
+    if (!mayBeDue) {
       return;
     }
-    if (isOwnersDue()) {
+    if (mustThrowOwnerCancel()) {
       awaited.cancel(Cancel.BY_OWNER);
-    } else if (count != null && count.isPending() && awaited.cancel(count.kind())) {
+    } else if (count != null && count.isPending() && awaited.cancel(count.latest())) {
       count.takePending();
     }
   }
 
-  /** Names the subscription that the task awaits, for an owner to cancel: at once, if one has. */
-  public void attach(Source next) {
-    source = next;
+  /** Names the source that the task awaits, for an owner to cancel: at once, if one has. */
+  public void attach(Source source) {
+    awaitedSource = source;
     VarHandle.fullFence(); // Name the source, then read the state. An owner does the reverse.
-    if (isOwnersDue()) {
-      next.cancel();
+    if (mustThrowOwnerCancel()) {
+      source.cancel();
     }
   }
 
   /**
-   * As {@link #attach}, for a source that is most likely ready, and so without its fence. An owner
-   * that cancels at this very moment may miss it, and then leaves it to {@link StuckSource}.
+   * As {@link #attach}, for a source that is most likely ready, and so without the fence. An owner
+   * that cancels at this very moment may miss the source, and then the watchdog stops it.
    */
-  public void attachLoosely(Source next) {
-    source = next;
+  public void attachLoosely(Source source) {
+    awaitedSource = source;
   }
 
   public void detach() {
-    source = null;
+    awaitedSource = null;
   }
 
   @Nullable
-  Source attached() {
-    return source;
+  Source awaitedSource() {
+    return awaitedSource;
   }
 
   // ---- An owner's cancel
 
   /** Returns false if this owner, or one further out, has cancelled the task before. */
-  @GuardedBy("task.loop.lock")
   boolean markByOwner(Sweep sweep) {
-    if (sweep.depth() >= cancelledAt) {
-      return false;
+    synchronized (task.loop.tree) {
+      if (sweep.depth() >= cancelledAtDepth) {
+        return false;
+      }
+      mark(sweep.depth());
+      if (task.loop.tree.contains(task.node) && !task.isDone()) {
+        VarHandle.fullFence(); // See attach.
+        sweep.silence(uncancellableDepth == 0 ? awaitedSource : null);
+        sweep.finishLater(task);
+      }
+      return true;
     }
-    mark(sweep.depth());
-    if (task.node.isLinked() && !task.isDone()) {
-      VarHandle.fullFence();
-      sweep.silence(masks == 0 ? source : null);
-      sweep.finishLater(task);
-    }
-    return true;
   }
 
-  @GuardedBy("task.loop.lock")
   private void mark(int depth) {
-    cancelledAt = Math.min(cancelledAt, depth);
-    state = isOwed() ? state : State.DUE;
-    alert = true;
+    synchronized (task.loop.tree) {
+      cancelledAtDepth = Math.min(cancelledAtDepth, depth);
+      state = state == State.OVERDUE ? State.OVERDUE : State.DUE;
+      mayBeDue = true;
+    }
   }
 
-  /** A task that is yet to see its owner's cancel can start nothing that will not see it too. */
-  @GuardedBy("task.loop.lock")
-  @SuppressWarnings("GuardedBy")
-  void onNewWork(@Nullable Cancellation ofNewTask) {
-    hasSparedWork |= isByOwner();
-    if (ofNewTask != null && isOwnersDue()) {
-      ofNewTask.mark(cancelledAt);
+  /** A new child inherits an owner's cancel that has not been thrown yet. The caller has the lock. */
+  void onNewWork(@Nullable Cancellation ofChild) {
+    if (wasCancelledByOwner()) {
+      synchronized (task.loop.tree) {
+        hasCleanUpWork = true;
+        if (ofChild != null && mustThrowOwnerCancel()) {
+          ofChild.mark(cancelledAtDepth);
+        }
+      }
     }
   }
 
   /** Wakes a task that an owner has marked, and starts its ten seconds. */
-  void finishOwnersCancel() {
-    if (task.isDone() || masks > 0) {
+  void wakeForOwnerCancel() {
+    if (task.isDone() || uncancellableDepth > 0) {
       return;
     }
     if (grace == null && task.phase() != TaskState.Phase.NEW) {
-      grace = task.loop.tree.sharedGrace().join(this);
+      grace = task.loop.marked.sharedGrace().join(this);
     }
     FutureState<?> awaited = task.suspension.awaited();
-    if (awaited != null && isOwed()) {
+    if (awaited != null && hasUnthrownOwnerCancel()) {
       awaited.cancel(Cancel.BY_OWNER);
     }
   }
 
-  /** Time that the task spends waiting for the clean-up of earlier work is not held against it. */
+  /** Cancels what a cancelled task has started in its clean-up, and leaves running. */
+  void onTaskEnd() {
+    if (wasCancelledByOwner()) {
+      leaveGrace();
+      boolean leavesWork;
+      synchronized (task.loop.tree) {
+        leavesWork = hasCleanUpWork;
+      }
+      if (leavesWork) {
+        cancelWorkInside(task.node);
+      }
+    }
+  }
+
+  private void cancelWorkInside(Node bracket) {
+    int depth;
+    synchronized (task.loop.tree) {
+      depth = cancelledAtDepth;
+    }
+    Sweep.cancelInside(task.loop, bracket, depth);
+  }
+
+  // ---- The ten seconds
+
+  /** A task that waits for the clean-up of earlier work gets ten more seconds afterwards. */
   void setWaitsForCleanUp(boolean waits) {
     waitsForCleanUp = waits;
     if (!waits) {
@@ -280,43 +325,23 @@ public final class Cancellation {
 
   void onGraceOver(GracePeriod over) {
     if (grace != over || state != State.THROWN) {
-      return; // If it is still due, what the task awaits is cleaning up, on a time of its own.
+      return; // If the cancel is still due, the awaited work is cleaning up on its own ten seconds.
     }
-    if (!waitsForCleanUp || over.hasBegunAllWorkOf(task)) {
+    // Without the second test, a retry loop could always be waiting for its latest attempt.
+    if (!waitsForCleanUp || over.sawAllWorkBegin(task)) {
       Log.warn(task.describe() + " is still running ten seconds after its owner cancelled it. From"
           + " now on its awaits throw CancelledError. Throw a cancel again if you catch it, and wrap"
-          + " a long clean-up in uncancellable(...).\n" + Stacks.of(task, "").stripTrailing());
-      synchronized (task.loop.lock) {
-        state = State.DUE_AGAIN;
-        alert = true;
+          + " a long clean-up in uncancellable(...).\n" + task.formatStack("").stripTrailing());
+      synchronized (task.loop.tree) {
+        state = State.OVERDUE;
+        mayBeDue = true;
       }
     }
-    cancelSparedWork(task.node);
-    finishOwnersCancel();
+    cancelWorkInside(task.node);
+    wakeForOwnerCancel();
   }
 
-  private void cancelSparedWork(Node bracket) {
-    int depth;
-    synchronized (task.loop.lock) {
-      depth = cancelledAt;
-    }
-    Sweep.cancelInside(task.loop, bracket, depth);
-  }
-
-  /** Cancels what a cancelled task started in its clean-up and leaves running. */
-  void onTaskEnd() {
-    if (isByOwner()) {
-      leaveGrace();
-      boolean spared;
-      synchronized (task.loop.lock) {
-        spared = hasSparedWork;
-      }
-      if (spared) {
-        cancelSparedWork(task.node);
-      }
-    }
-  }
-
+  /** Returns the time that is left. */
   private Duration leaveGrace() {
     Duration left = grace == null ? GracePeriod.LENGTH : grace.leave();
     grace = null;
@@ -325,36 +350,36 @@ public final class Cancellation {
 
   // ---- uncancellable
 
-  void mask() {
-    synchronized (task.loop.lock) {
-      masks++;
+  void enterUncancellable() {
+    synchronized (task.loop.tree) {
+      uncancellableDepth++;
     }
     count = count().nest(leaveGrace());
     task.loop.countUncancellableBlocks(1);
   }
 
   /** Lets the cancels that have waited reach the task, and the work inside {@code block}. */
-  void unmask(Node block) {
+  void leaveUncancellable(Node block) {
     CancelCount inner = count();
     count = inner.outer();
-    synchronized (task.loop.lock) {
-      masks--;
-      alert = true;
+    synchronized (task.loop.tree) {
+      uncancellableDepth--;
+      mayBeDue = true;
     }
-    if (masks == 0 && isByOwner() && !isOverdue()) {
+    if (uncancellableDepth == 0 && wasCancelledByOwner() && !isOverdue()) {
       grace = new GracePeriod(task.loop, inner.graceLeft()).join(this);
     }
-    if (isOwnersDue()) {
-      cancelSparedWork(block);
-    } else if (isBlocksDue()) {
+    if (mustThrowOwnerCancel()) {
+      cancelWorkInside(block);
+    } else if (mustThrowBlockCancel()) {
       Sweep.abandonInside(task.loop, block);
     }
     task.loop.countUncancellableBlocks(-1);
   }
 
-  // ---- Other cancels
+  // ---- Counted cancels
 
-  /** Passes on a cancel that is not an owner's, from any thread. Returns false if the task is done. */
+  /** Takes a cancel that is not an owner's, from any thread. Returns false if the task is done. */
   boolean cancel(Cancel cancel) {
     if (!task.loop.isHeld()) {
       return post(cancel.afresh());
@@ -362,21 +387,22 @@ public final class Cancellation {
     if (task.isDone()) {
       return false;
     }
-    passDown(cancelFromOutside(cancel), cancel);
+    cancelDownTheChain(this, cancel);
     return true;
   }
 
+  /** The task sees a posted cancel at its next await, even if the loop has not got to it yet. */
   private boolean post(Cancel cancel) {
-    synchronized (task.loop.lock) {
+    synchronized (task.loop.tree) {
       if (task.isDone()) {
         return false;
       }
       posted++;
-      alert = true;
+      mayBeDue = true;
     }
-    task.loop.submit(Place.ANYWHERE, () -> {
+    task.loop.submit(RunOn.ANY_THREAD, () -> {
       boolean unseen;
-      synchronized (task.loop.lock) {
+      synchronized (task.loop.tree) {
         unseen = posted > 0;
         posted -= unseen ? 1 : 0;
       }
@@ -388,25 +414,21 @@ public final class Cancellation {
   }
 
   /** A loop, not recursion, carries a cancel down a chain of tasks that each await the next. */
-  private static void passDown(@Nullable Cancellation first, Cancel cancel) {
-    for (Cancellation next = first; next != null; ) {
-      next = next.cancelFromOutside(cancel);
+  private static void cancelDownTheChain(@Nullable Cancellation first, Cancel cancel) {
+    for (Cancellation current = first; current != null; ) {
+      Cancellation next = current.countAndPassOn(current.count().outermost(), cancel);
+      if (cancel.kind() == Cancel.Kind.BY_BLOCK) {
+        Sweep.abandonInside(current.task.loop, current.task.node);
+      }
+      current = next;
     }
-  }
-
-  private @Nullable Cancellation cancelFromOutside(Cancel cancel) {
-    Cancellation next = countAndPassOn(count().outermost(), cancel);
-    if (cancel.kind() == Cancel.Kind.BY_BLOCK) {
-      Sweep.abandonInside(task.loop, task.node);
-    }
-    return next;
   }
 
   /** Returns the cancellation of the awaited task, if the caller is to go on to that. */
   private @Nullable Cancellation countAndPassOn(CancelCount target, Cancel cancel) {
     boolean repeated = target.addAt(task.loop.epoch(), cancel);
     FutureState<?> awaited = target == count ? task.suspension.awaited() : null;
-    if (awaited != null && isOwnersDue()) {
+    if (awaited != null && mustThrowOwnerCancel()) {
       return null; // One CancelledError will do for both.
     }
     if (awaited instanceof TaskState<?> inner && inner.loop == task.loop && !inner.isDone()) {
@@ -414,23 +436,9 @@ public final class Cancellation {
     }
     if (awaited == null || !awaited.cancel(cancel)) {
       target.addPending();
-      alert = true;
+      mayBeDue = true;
     }
     return null;
-  }
-
-  /** Has a cancel that nobody has withdrawn thrown again, at the next suspension. */
-  public void renewIfCancelled() {
-    if (count().value() > 0) {
-      count().addPending();
-      alert = true;
-    }
-  }
-
-  /** Leaves the cancel that the task has only just taken, not an owner's, for its next await. */
-  public void putBack() {
-    count().undoTake();
-    alert = true;
   }
 
   private CancelCount count() {
@@ -440,50 +448,52 @@ public final class Cancellation {
     return count;
   }
 
-  Since fromNowOn() {
-    return new Since();
-  }
+  /** The cancel that one {@link Block} can make, and how it stands beside the task's others. */
+  public final class OfBlock {
+    private final CancelCount level = count();
+    private final int countAtStart = level.value();
+    private final int ownerCancelsAtStart = ownerCancelsThrown;
 
-  /** What has happened to the task since a block began, and the block's own cancel. */
-  final class Since {
-    private final CancelCount around = count();
-    private final int countBefore = around.value();
-    private final int ownersBefore = ownersThrown;
     // Baton holder only.
-    private boolean cancelled;
-    /** The round that would throw the cancel, unless what the task awaited has taken it. */
-    private int pendingIn = -1;
+    private boolean made;
+    /** The round of throws that is to include this cancel, or -1 if the awaited work took it. */
+    private int pendingInRound = -1;
 
     void cancel() {
-      if (!cancelled) {
-        cancelled = true;
-        int others = around.pending();
-        Cancellation next = countAndPassOn(around, Cancel.BY_BLOCK);
-        pendingIn = around.pending() > others ? around.round() : -1;
-        passDown(next, Cancel.BY_BLOCK);
+      if (!made) {
+        made = true;
+        int others = level.pending();
+        Cancellation next = countAndPassOn(level, Cancel.BY_BLOCK);
+        pendingInRound = level.pending() > others ? level.round() : -1;
+        cancelDownTheChain(next, Cancel.BY_BLOCK);
       }
     }
 
     void withdraw() {
-      if (cancelled) {
-        around.withdraw(pendingIn);
+      if (made) {
+        level.withdraw(pendingInRound);
       }
     }
 
-    boolean hasCancelled() {
-      return cancelled;
+    public boolean wasMade() {
+      return made;
     }
 
-    boolean hasThrownOwners() {
-      return ownersThrown != ownersBefore;
+    /** Returns whether an owner's cancel was thrown inside the block. */
+    public boolean hasThrownOwnerCancel() {
+      return ownerCancelsThrown != ownerCancelsAtStart;
     }
 
-    boolean isByOwner() {
-      return hasThrownOwners() || (around.outer() == null && isOwed());
+    /** Returns whether an owner's cancel was thrown inside the block, or is about to be. */
+    public boolean isOverruledByOwner() {
+      return hasThrownOwnerCancel() || (level.outer() == null && hasUnthrownOwnerCancel());
     }
 
-    boolean isOnlyOwn() {
-      return cancelled && around.value() <= countBefore && !isByOwner();
+    /**
+     * After the block has closed: whether it was cancelled, and nobody else has cancelled the task.
+     */
+    public boolean isTheOnlyOne() {
+      return made && level.value() <= countAtStart && !isOverruledByOwner();
     }
   }
 }

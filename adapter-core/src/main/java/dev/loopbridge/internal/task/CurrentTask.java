@@ -3,7 +3,7 @@ package dev.loopbridge.internal.task;
 import dev.loopbridge.internal.scheduler.Headroom;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the task that is running on the current thread. */
+/** Finds the task, or the loop, that is running on the current thread. */
 public final class CurrentTask {
   private CurrentTask() {}
 
@@ -21,37 +21,43 @@ public final class CurrentTask {
 
   private static TaskThread callersThread(String call) {
     Headroom.ensure();
-    Role role = Role.CURRENT.get();
+    ThreadRole role = ThreadRole.CURRENT.get();
     if (role instanceof TaskThread thread && thread.isInCoroutine()) {
       return thread;
     }
-    throw Misuse.outsideCoroutine(call, role);
+    throw outsideCoroutine(call, role);
+  }
+
+  private static IllegalStateException outsideCoroutine(String call, @Nullable ThreadRole role) {
+    String reason = role != null
+        ? role.whyItCannotSuspend()
+        : "on thread \"" + Thread.currentThread().getName() + "\", which is not running a"
+            + " coroutine. Wrap the calling code in mono(() -> ...), single(() -> ...) or"
+            + " Async.run(() -> ...); in an operator's lambda, return mono(() -> ...) from flatMap.";
+    return new IllegalStateException(call + " was called " + reason);
+  }
+
+  /** Returns the loop of the calling coroutine or loop callback. */
+  public static Loop loop(String call) {
+    return ThreadRole.CURRENT.get() instanceof Loop loop ? loop : caller(call).loop;
+  }
+
+  /** As {@link #loop}, but also in an operator that runs on the thread of a task. */
+  public static Loop loopEvenInOperator(String call) {
+    TaskState<?> task = orNull();
+    return task != null ? task.loop : loop(call);
   }
 
   /** Returns whether the current thread is running a coroutine, and so may suspend. */
   public static boolean inCoroutine() {
-    return Role.CURRENT.get() instanceof TaskThread thread && thread.isInCoroutine();
+    return ThreadRole.CURRENT.get() instanceof TaskThread thread && thread.isInCoroutine();
   }
 
   /** Returns the task whose turn it is on this thread, even if operators are running just now. */
   public static @Nullable TaskState<?> orNull() {
-    return Role.CURRENT.get() instanceof TaskThread thread
+    return ThreadRole.CURRENT.get() instanceof TaskThread thread
             && thread.task().phase() == TaskState.Phase.RUNNING
         ? thread.task()
         : null;
-  }
-
-  /** Runs code in which the current task, if there is one, must not suspend. */
-  public static void runOutside(Runnable code) {
-    if (Role.CURRENT.get() instanceof TaskThread thread) {
-      thread.stepOutside();
-      try {
-        code.run();
-      } finally {
-        thread.stepInside();
-      }
-    } else {
-      code.run();
-    }
   }
 }

@@ -17,7 +17,7 @@ public final class Discards {
       if (value instanceof Lease lease) {
         lease.close();
       }
-      CurrentTask.runOutside(() -> hook.accept(value));
+      ThreadRole.runOutsideCoroutine(() -> hook.accept(value));
     };
   }
 

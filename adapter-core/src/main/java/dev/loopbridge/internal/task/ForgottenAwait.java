@@ -13,7 +13,7 @@ public final class ForgottenAwait {
   /** Runs {@code body}, which was given to {@code call}, in the calling task. */
   public static <T extends @Nullable Object> T check(String call, Callable<T> body)
       throws Exception {
-    TaskThread thread = (TaskThread) requireNonNull(Role.CURRENT.get());
+    TaskThread thread = (TaskThread) requireNonNull(ThreadRole.CURRENT.get());
     int before = thread.suspendingCalls();
     T value = body.call();
     if (value != null && isOne(thread.suspendingCalls() == before, value)) {

@@ -3,7 +3,8 @@ package dev.loopbridge.internal.task;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.CancelledError;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,9 @@ import org.jspecify.annotations.Nullable;
  * An outcome that is decided once, by any thread, and the watchers who wait for it. It stands
  * behind every future, and every suspension is a wait for one.
  *
- * <p>Given {@link UnreadOutcomes}, it keeps there a failure, or a value that needs discarding, until
- * somebody reads it. Without, it is private to the task that awaits it.
+ * <p>A future that users can hold has {@link UnreadOutcomes}. Its failure, or a value that needs
+ * discarding, is kept there until somebody reads it. Any other is <i>private</i> to the one task that
+ * awaits it, and that task sees to the outcome.
  */
 public class FutureState<T extends @Nullable Object> {
   private enum State {
@@ -28,13 +30,13 @@ public class FutureState<T extends @Nullable Object> {
   // Written under the loop's lock. The state is written last, and publishes the two below it.
   private volatile State state = State.PENDING;
   private @Nullable Object result;
-  private @Nullable UnreadOutcome entry;
+  private @Nullable UnreadOutcome unreadOutcome;
 
   /** A circular list, oldest first; null once the outcome is decided. */
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private @Nullable Watcher watchers;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private boolean orphan;
 
   public FutureState(Loop loop, @Nullable UnreadOutcomes unread) {
@@ -65,7 +67,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Returns whether this was cancelled, or failed because something that it awaited was. */
   public final boolean endedInCancel() {
-    return isCancelled() || (state == State.FAILED && PublicTypes.get().isCancelledError(error()));
+    return isCancelled() || (state == State.FAILED && error() instanceof CancelledError);
   }
 
   /** Returns the value of a success, without counting as reading it. */
@@ -75,7 +77,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Returns what a failed or cancelled future throws, without counting as reading it. */
   public final Throwable error() {
-    return isCancelled() ? PublicTypes.get().newCancelledError() : Unchecked.cast(result);
+    return isCancelled() ? new CancelledError() : Unchecked.cast(result);
   }
 
   /** Reads a done future: returns its value or throws its failure, checked or not. */
@@ -90,7 +92,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Notes that the outcome has reached somebody, and so is no longer the library's concern. */
   public void markRead() {
-    UnreadOutcome open = entry;
+    UnreadOutcome open = unreadOutcome;
     if (open != null) {
       open.markRead();
     }
@@ -98,13 +100,13 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Returns whether this has failed, and nobody has been told: no reader, owner or handler. */
   public final boolean hasUnreadFailure() {
-    UnreadOutcome open = entry;
+    UnreadOutcome open = unreadOutcome;
     return open != null && open.isFailure() && open.isOpen();
   }
 
   /** Sends a failure that nobody reads to the exception handler, instead of failing the owner. */
   public final void excuse() {
-    UnreadOutcome open = entry;
+    UnreadOutcome open = unreadOutcome;
     if (open != null) {
       open.excuse();
     }
@@ -114,12 +116,11 @@ public class FutureState<T extends @Nullable Object> {
    * Notes that the one who was to read this has given up. A failure is then reported as soon as no
    * task is left that might read it, even on a loop that is never closed.
    */
-  @SuppressWarnings("GuardedBy")
-  public final void orphan() {
-    synchronized (loop.lock) {
+  public final void markOrphan() {
+    synchronized (loop.tree) {
       orphan = true;
-      if (entry != null) {
-        entry.orphan();
+      if (unreadOutcome != null) {
+        unreadOutcome.markOrphan();
       }
     }
   }
@@ -166,26 +167,27 @@ public class FutureState<T extends @Nullable Object> {
   }
 
   private boolean settle(State outcome, @Nullable Object payload) {
-    // Not under the lock: it may take another loop's, or call a publisher's toString.
+    // Before locking: describing may take another loop's lock, or call a publisher's toString.
     String description = outcome == State.FAILED && !isPrivate() ? describe() : null;
     Watcher first;
     UnreadOutcome opened;
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (isDone() || (outcome == State.SUCCEEDED && refusesValue())) {
         return false;
       }
       first = watchers;
       watchers = null;
       result = payload;
-      opened =
-          payload == null || !tracksOutcome() ? null : enter(outcome, payload, description, first);
-      entry = opened;
+      opened = payload == null || !tracksOutcome()
+          ? null
+          : keepUntilRead(outcome, payload, description, first);
+      unreadOutcome = opened;
       state = outcome;
     }
     try {
       onDone();
       if (opened != null && first == null) {
-        opened.unwatched(this);
+        opened.onUnwatched(this);
       }
     } finally {
       Watcher.fireAll(first);
@@ -193,21 +195,20 @@ public class FutureState<T extends @Nullable Object> {
     return true;
   }
 
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  private @Nullable UnreadOutcome enter(
+  @GuardedBy("loop.tree")
+  private @Nullable UnreadOutcome keepUntilRead(
       State outcome, Object payload, @Nullable String description, @Nullable Watcher first) {
     Throwable failure = outcome == State.FAILED ? (Throwable) payload : failureIfUnread(payload);
     Runnable discard = failure == null ? discardOf(payload) : null;
-    if (failure == null ? discard == null : PublicTypes.get().isCancelledError(failure)) {
+    if (failure == null ? discard == null : failure instanceof CancelledError) {
       return null;
     }
     // Only a task fails by returning, and it describes itself under this same lock.
     String of = description != null ? description : failure == null ? "" : describe();
     UnreadOutcome opened = new UnreadOutcome(unread(), failure, discard, of);
-    account(opened);
+    assignToOwner(opened);
     if (orphan) {
-      opened.orphan();
+      opened.markOrphan();
     }
     for (Watcher watcher = first; watcher != null; watcher = watcher.followerUpTo(first)) {
       watcher.countOn(opened);
@@ -217,8 +218,8 @@ public class FutureState<T extends @Nullable Object> {
   }
 
   /** Runs {@code action} on a loop, in the turn after this is done. */
-  public final Watcher watch(Loop on, Place place, Runnable action) {
-    return add(new Reaction(on, place, action, Reaction.Hold.UNTIL_RUN, null));
+  public final Watcher watch(Loop on, RunOn place, Runnable action) {
+    return add(new ActionWatcher(on, place, action, ActionWatcher.Hold.UNTIL_RUN, null));
   }
 
   /**
@@ -226,29 +227,30 @@ public class FutureState<T extends @Nullable Object> {
    * removed, a failure does not count as unretrieved.
    */
   public final Watcher hold(TaskState<?> reader, Runnable action) {
-    return add(new Reaction(reader.loop, Place.ANYWHERE, action, Reaction.Hold.READER, reader));
+    return add(new ActionWatcher(
+        reader.loop, RunOn.ANY_THREAD, action, ActionWatcher.Hold.READER, reader));
   }
 
   /** As {@link #hold}, but if the reader's loop decides this, the action runs before all else. */
   public final Watcher holdUrgently(TaskState<?> reader, Runnable action) {
-    return add(
-        new Reaction(reader.loop, Place.ANYWHERE, action, Reaction.Hold.URGENT_READER, reader));
+    return add(new ActionWatcher(
+        reader.loop, RunOn.ANY_THREAD, action, ActionWatcher.Hold.URGENT_READER, reader));
   }
 
   /** As {@link #hold}, for a subscriber, which may have to wait for demand first. */
-  public final Watcher holdForView(Loop on, Place place, Runnable action) {
-    return add(new Reaction(on, place, action, Reaction.Hold.VIEW, null));
+  public final Watcher holdForView(Loop on, RunOn place, Runnable action) {
+    return add(new ActionWatcher(on, place, action, ActionWatcher.Hold.VIEW, null));
   }
 
   final Watcher add(Watcher watcher) {
     watcher.aimAt(this);
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (!isDone()) {
         watchers = watcher.joinList(watchers);
         return watcher;
       }
-      if (entry != null) {
-        watcher.countOn(entry);
+      if (unreadOutcome != null) {
+        watcher.countOn(unreadOutcome);
       }
     }
     watcher.fire();
@@ -257,7 +259,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Takes {@code watcher} off the list, and returns true, if this is still pending. */
   final boolean remove(Watcher watcher) {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (isDone()) {
         return false;
       }
@@ -268,7 +270,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Runs {@code change} atomically with the check that this is pending. */
   protected final boolean ifPending(Runnable change) {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (isDone()) {
         return false;
       }
@@ -277,8 +279,8 @@ public class FutureState<T extends @Nullable Object> {
     }
   }
 
-  final @Nullable UnreadOutcome entry() {
-    return entry;
+  final @Nullable UnreadOutcome unreadOutcome() {
+    return unreadOutcome;
   }
 
   private void discardValue(@Nullable Object value) {
@@ -288,23 +290,23 @@ public class FutureState<T extends @Nullable Object> {
     }
   }
 
-  /** Frees this, if pending, from the owner that it shares with {@code caller}. */
-  public void free(TaskState<?> caller) {}
+  /** For {@code shield}: takes this, if pending, from the owner that it shares with {@code caller}. */
+  public void takeFromOwner(TaskState<?> caller) {}
 
   /** Under the loop's lock: whether it matters if nobody reads the outcome. */
   boolean tracksOutcome() {
     return unread != null;
   }
 
-  /** Under the loop's lock: tells a new entry whom it counts against, if anyone. */
-  void account(UnreadOutcome opened) {}
+  /** Under the loop's lock: tells an unread outcome which owner it can fail, if any. */
+  void assignToOwner(UnreadOutcome outcome) {}
 
   /** Under the loop's lock: whether a cancel that was taken earlier must win over a value. */
   protected boolean refusesValue() {
     return false;
   }
 
-  /** Under the loop's lock: what it means if nobody reads {@code value}, should that be a fault. */
+  /** Under the loop's lock: returns a failure if it is a fault for nobody to read {@code value}. */
   @Nullable
   Throwable failureIfUnread(Object value) {
     return null;

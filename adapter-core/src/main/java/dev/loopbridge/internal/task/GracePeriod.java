@@ -1,19 +1,20 @@
 package dev.loopbridge.internal.task;
 
-import dev.loopbridge.internal.scheduler.Call;
+import dev.loopbridge.internal.scheduler.Action;
+import dev.loopbridge.internal.scheduler.Unchecked;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The time that tasks have to end after one cancel by their owner. Baton holder only. */
+/** The ten seconds that tasks have to end after one cancel by their owner. Baton holder only. */
 final class GracePeriod {
   static final Duration LENGTH = Duration.ofSeconds(10);
 
   private final Loop loop;
   private final long deadline;
   private final long newestWork;
-  private final Call timer;
-  // Those who have left stay listed, and know that they have.
+  private final Action timer;
+  // A task that leaves stays in the list. It ignores the end of a period that is no longer its own.
   private final List<Cancellation> members = new ArrayList<>(1);
   private int running;
   private boolean over;
@@ -31,7 +32,7 @@ final class GracePeriod {
     return this;
   }
 
-  /** Returns the time that is left. */
+  /** Returns the time that is left, or a whole period if this one is over. */
   Duration leave() {
     if (--running == 0) {
       timer.cancel();
@@ -39,9 +40,10 @@ final class GracePeriod {
     return over ? LENGTH : Duration.ofNanos(deadline - loop.clock.now());
   }
 
-  /** Returns whether all the live work of {@code task} is what it has begun during this period. */
-  boolean hasBegunAllWorkOf(TaskState<?> task) {
-    return loop.tree.hasOnlyWorkAfter(task, newestWork);
+  /** Returns whether {@code task} has live work, and all of it began during this period. */
+  boolean sawAllWorkBegin(TaskState<?> task) {
+    List<Work<?>> live = Unchecked.cast(loop.tree.findAll(task.node, Work.class));
+    return !live.isEmpty() && live.stream().allMatch(work -> work.serial() > newestWork);
   }
 
   boolean isOver() {

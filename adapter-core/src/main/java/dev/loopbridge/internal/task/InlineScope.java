@@ -2,6 +2,7 @@ package dev.loopbridge.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.internal.scheduler.ThreadLocals;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import java.util.concurrent.Callable;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A scope whose body runs on the thread of the task that waits for it: {@code scope}, and an await
- * of a builder. To that scope, any cancel of the waiting task is its owner's.
+ * of a builder. Any cancel of the waiting task reaches the scope as an owner's cancel.
  */
 public final class InlineScope<T extends @Nullable Object> extends Signal
     implements Scope.Listener, Callable<@Nullable Void> {
@@ -52,14 +53,14 @@ public final class InlineScope<T extends @Nullable Object> extends Signal
       UnaryOperator<Throwable> translate) {
     caller.suspension.checkpoint();
     InlineScope<T> inline = new InlineScope<>(caller, unread, environment, body);
-    inline.scope.runBodyOn(caller, inline);
-    Error cancel = inline.ended ? caller.takeCancel() : inline.awaitEnd(caller);
+    inline.scope.body.runOnThreadOf(caller, inline);
+    Error cancel = inline.ended ? caller.cancellation.takeIfDue() : inline.awaitEnd(caller);
     Throwable error = inline.error;
     if (cancel == null && error == null) {
       return Unchecked.cast(inline.result);
     }
     Discards.discard(environment, inline.result);
-    if (cancel != null && error != null && !PublicTypes.get().isCancelledError(error)) {
+    if (cancel != null && error != null && !(error instanceof CancelledError)) {
       unread.report(error);
     }
     throw Unchecked.rethrow(cancel != null ? cancel : translate.apply(requireNonNull(error)));
@@ -86,7 +87,7 @@ public final class InlineScope<T extends @Nullable Object> extends Signal
     }
   }
 
-  /** Does not take the cancel, so the caller is thrown it when the scope has ended. */
+  /** Refuses the cancel, so that the caller is thrown it once the scope has ended. */
   @Override
   public boolean cancel(Cancel cancel) {
     scope.cancel();

@@ -2,12 +2,13 @@ package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Clock;
-import dev.loopbridge.internal.scheduler.Place;
 import dev.loopbridge.internal.scheduler.Registry;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.Scheduler;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
@@ -19,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An event loop: a scheduler, the work that lives on it, and its life cycle. */
-public final class Loop extends Scheduler implements Role {
+public class Loop extends Scheduler implements ThreadRole {
   /** The loops that have live work. */
   public static final Registry<Loop> LIVE = new Registry<>();
 
@@ -33,12 +34,12 @@ public final class Loop extends Scheduler implements Role {
   /** For outcomes that belong to no subscription, or to the one that has this loop to itself. */
   public final UnreadOutcomes unread;
 
-  /** The loop's one lock. */
-  final Object lock = new Object();
+  /** Also the loop's one lock. */
+  final TaskTree tree = new TaskTree();
 
-  final TaskTree tree = new TaskTree(this);
+  final MarkedWork marked;
 
-  // Written before the first task starts.
+  // Written before the first task starts. The loop of the task that awaits this one's subscription.
   private @Nullable Loop awaiting;
 
   private volatile @Nullable Consumer<Throwable> exceptionHandler;
@@ -47,15 +48,18 @@ public final class Loop extends Scheduler implements Role {
   // Written just before the phase, which publishes it.
   private boolean cancelsPromises;
 
-  /** For each, whether it was made during the close, and so is left until the end. */
-  @GuardedBy("lock")
+  /** Each with whether a clean-up made it. Those are cancelled only when the loop has drained. */
+  @GuardedBy("tree")
   private @Nullable Map<FutureState<?>, Boolean> promises;
 
-  @GuardedBy("lock")
+  @GuardedBy("tree")
   private @Nullable CountDownLatch closed;
 
-  @GuardedBy("lock")
+  @GuardedBy("tree")
   private @Nullable Object handle;
+
+  @GuardedBy("tree")
+  private int liveTicket;
 
   // Baton holder only.
   private int epoch;
@@ -65,25 +69,37 @@ public final class Loop extends Scheduler implements Role {
    * Creates an idle loop. Given {@code dropped}, it serves one subscription, and reports there the
    * failures that nobody retrieved when its last task ends.
    */
+  @SuppressWarnings("this-escape") // Both parts only keep the reference.
   public Loop(Clock clock, Executor threads, @Nullable Consumer<Throwable> dropped) {
     super(clock, threads);
+    this.marked = new MarkedWork(this);
     this.unread = new UnreadOutcomes(this, dropped);
   }
 
-  /** Returns the loop of the calling coroutine or loop callback. */
-  public static Loop require(String call) {
-    return Role.CURRENT.get() instanceof Loop loop ? loop : CurrentTask.caller(call).loop;
+  /** Called under the lock whenever a loop without work gets some. */
+  protected void onLive() {}
+
+  /** Returns the work's number in the order of starts. */
+  @GuardedBy("tree")
+  final long onWorkStart() {
+    if (tree.liveWork() == 0) {
+      liveTicket = LIVE.join(this);
+      onLive();
+    }
+    return tree.countStart();
   }
 
-  /** As {@link #require}, but also in an operator that runs on the thread of a task. */
-  public static Loop current(String call) {
-    TaskState<?> task = CurrentTask.orNull();
-    return task != null ? task.loop : require(call);
+  @GuardedBy("tree")
+  final void onWorkEnd() {
+    tree.countEnd();
+    if (tree.liveWork() == 0) {
+      LIVE.leave(this, liveTicket);
+    }
   }
 
-  /** Returns the public face of this loop, which {@code factory} makes the first time. */
+  /** Returns the public object for this loop, which {@code factory} makes the first time. */
   public <H> H handle(Function<Loop, H> factory) {
-    synchronized (lock) {
+    synchronized (tree) {
       if (handle == null) {
         handle = factory.apply(this);
       }
@@ -96,9 +112,8 @@ public final class Loop extends Scheduler implements Role {
     awaiting = outer;
   }
 
-  /** Returns whether this loop cannot end before the code that is calling has. */
-  public boolean isWaitingForCaller() {
-    TaskState<?> caller = CurrentTask.orNull();
+  /** Returns whether this loop cannot end before {@code caller}, or the current callback, has. */
+  public boolean isWaitingFor(@Nullable TaskState<?> caller) {
     Loop outer = caller == null ? null : caller.loop;
     while (outer != null && outer != this) {
       outer = outer.awaiting;
@@ -135,20 +150,17 @@ public final class Loop extends Scheduler implements Role {
 
   /** Returns the tasks that have not ended, oldest first. */
   public List<TaskState<?>> liveTasks() {
-    return tree.liveTasks();
-  }
-
-  /** Describes the work of this loop as it is now, in the order of its tree. */
-  public List<WorkView> describeWork() {
-    return tree.describe();
+    List<TaskState<?>> tasks = Unchecked.cast(tree.findAll(tree.root, TaskState.class));
+    tasks.removeIf(TaskState::isDone);
+    tasks.sort(Comparator.comparingLong(TaskState::serial));
+    return tasks;
   }
 
   /** Returns a future that {@link #close} will cancel. The loop does not keep it alive. */
-  public <T extends @Nullable Object> FutureState<T> newPromise() {
-    TaskState<?> caller = CurrentTask.orNull();
+  public <T extends @Nullable Object> FutureState<T> newPromise(@Nullable TaskState<?> caller) {
     FutureState<T> promise =
         new FutureState<>(this, caller != null && caller.loop == this ? caller.unread() : unread);
-    synchronized (lock) {
+    synchronized (tree) {
       checkOpen(isHeld());
       if (promises == null) {
         promises = new WeakHashMap<>();
@@ -174,24 +186,23 @@ public final class Loop extends Scheduler implements Role {
   }
 
   /** Starts closing, unless that is under way: cancels all work and, if asked, all promises. */
-  @SuppressWarnings("GuardedBy")
   public void close(boolean cancelPromises) {
     boolean hasWork;
-    synchronized (lock) {
+    synchronized (tree) {
       if (phase != Phase.OPEN) {
         return;
       }
       cancelsPromises = cancelPromises;
       phase = Phase.CLOSING;
-      hasWork = tree.hasLiveWork();
+      hasWork = tree.liveWork() > 0;
     }
     if (hasWork) {
-      Sweep.cancelAll(this);
+      Sweep.cancelInside(this, tree.root, TaskState.TOP);
     } else if (!cancelPromises && isHeld() && !hasWaitingSteps()) {
-      endIfDrained(); // As most calls of run() end.
+      endIfDrained(); // The quick way, which most calls of run() take.
       return;
     }
-    submit(Place.LOOP_THREAD, () -> {
+    submit(RunOn.LOOP_THREAD, () -> {
       cancelPromises();
       endIfDrained();
     });
@@ -199,7 +210,7 @@ public final class Loop extends Scheduler implements Role {
 
   /** Returns a latch that opens once the loop has closed and has run its last callback. */
   public CountDownLatch closed() {
-    synchronized (lock) {
+    synchronized (tree) {
       if (closed == null) {
         closed = new CountDownLatch(1);
       }
@@ -207,24 +218,23 @@ public final class Loop extends Scheduler implements Role {
     }
   }
 
-  @SuppressWarnings("GuardedBy")
   void endIfDrained() {
     assert isHeld();
     if (phase != Phase.CLOSING) {
       return;
     }
-    synchronized (lock) {
-      if (tree.hasLiveWork()) {
+    synchronized (tree) {
+      if (tree.liveWork() > 0) {
         return;
       }
       phase = Phase.ENDED;
     }
     stop(closed());
     cancelPromises();
-    unread.close();
+    unread.onLoopClosed();
   }
 
-  /** Any of these blocks may be waiting for a promise, so closing leaves promises alone for them. */
+  /** An uncancellable block may be waiting for a promise, so closing cancels none while one runs. */
   void countUncancellableBlocks(int change) {
     uncancellableBlocks += change;
     if (uncancellableBlocks == 0 && phase == Phase.CLOSING) {
@@ -237,7 +247,7 @@ public final class Loop extends Scheduler implements Role {
       return;
     }
     List<FutureState<?>> due = new ArrayList<>();
-    synchronized (lock) {
+    synchronized (tree) {
       if (promises != null) {
         promises.forEach((promise, madeWhileClosing) -> {
           if (!madeWhileClosing || hasEnded()) {
@@ -267,6 +277,13 @@ public final class Loop extends Scheduler implements Role {
 
   @Override
   protected boolean isInBlockingCall() {
-    return CURRENT.get() instanceof BlockingCall;
+    ThreadRole role = CURRENT.get();
+    return role != null && role.isBlockingCall();
+  }
+
+  @Override
+  public String whyItCannotSuspend() {
+    return "in a loop callback, which is not a coroutine and cannot suspend."
+        + " Start a task from the callback: createTask(() -> ...).";
   }
 }

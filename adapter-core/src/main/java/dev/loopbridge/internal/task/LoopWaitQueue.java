@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LoopWaitQueue {
   private final String description;
-  /** The oldest of a circular list. */
-  private @Nullable Waiter first;
+  /** The turn of the task that has waited longest, which heads a list of the others'. */
+  private @Nullable Watcher first;
 
   /** {@code description} completes "awaits ..." in a task dump. */
   public LoopWaitQueue(String description) {
@@ -25,65 +25,51 @@ public final class LoopWaitQueue {
   public void await(TaskState<?> task) {
     Headroom.ensure();
     Waiter waiter = new Waiter(task);
+    first = waiter.turn.joinList(first);
     task.suspension.awaitWakeUp(waiter);
-    if (task.cancellation.isPending()) {
+    if (task.cancellation.mustThrow()) {
       if (!waiter.wokenByCancel) {
         wakeNext();
       }
-      task.throwIfCancelled();
+      task.cancellation.throwIfDue();
     }
   }
 
   /** Returns whether anyone was waiting. */
   public boolean wakeNext() {
-    return first != null && first.wake();
+    return first != null && wake(first);
   }
 
   public void wakeAll() {
-    while (wakeNext()) {
-      // Each call wakes one.
+    while (first != null) {
+      wake(first);
     }
+  }
+
+  /** Returns false if {@code turn} has left the line already. */
+  private boolean wake(Watcher turn) {
+    boolean inLine = turn == first || turn.followerUpTo(turn) != null;
+    if (inLine) {
+      first = turn.leaveList(first);
+      turn.fire();
+    }
+    return inLine;
   }
 
   /** Never done: it is only what a cancel and a task dump find. */
   private final class Waiter extends Signal {
-    private @Nullable Watcher turn;
-    private Waiter previous = this;
-    private Waiter next = this;
+    private final Watcher turn;
     private boolean wokenByCancel;
 
     Waiter(TaskState<?> task) {
       super(task, description);
       turn = task.thread().turn;
-      if (first == null) {
-        first = this;
-      } else {
-        next = first;
-        previous = first.previous;
-        previous.next = this;
-        next.previous = this;
-      }
-    }
-
-    boolean wake() {
-      Watcher waiting = turn;
-      if (waiting == null) {
-        return false;
-      }
-      turn = null;
-      if (first == this) {
-        first = next == this ? null : next;
-      }
-      previous.next = next;
-      next.previous = previous;
-      waiting.fire();
-      return true;
     }
 
     /** Refuses the cancel, so that the task is thrown it as it resumes. */
     @Override
     public boolean cancel(Cancel cancel) {
-      wokenByCancel |= wake();
+      wokenByCancel |= wake(turn);
       return false;
     }
   }

@@ -5,65 +5,68 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A builder that an await has subscribed to through operators. It has a loop of its own, and only
- * its subscriber cancels it. Until then it just keeps a place in the awaiting loop's tree; from then
- * on its clean-up is work there, which the blocks and the owner around that place wait for.
+ * its subscriber cancels it. Until then it just holds a position in the awaiting loop's tree. After
+ * the cancel, its clean-up is work at that position, so the blocks and the owner there wait for it.
  */
 public final class NestedBuilder implements Member {
-  /** Finds, under the loop's lock, where in the tree a source is being awaited. */
-  public interface Site {
-    /** Returns null if it no longer is. */
-    @Nullable
-    Spot find();
-  }
-
-  /** A place in the tree, and whose work it is that lies there. */
-  public static final class Spot {
-    private final Node place;
-    private final @Nullable Owner owner;
-    private final UnreadOutcomes unread;
-
-    Spot(Node place, @Nullable Owner owner, UnreadOutcomes unread) {
-      this.place = place;
-      this.owner = owner;
-      this.unread = unread;
-    }
-  }
-
-  final TaskState<?> awaiter;
+  private final TaskState<?> awaiter;
   private final Loop loop;
   private final UnreadOutcomes unread;
-  final Node node = new Node(this);
+  private final Node node = new Node(this);
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private @Nullable Owner owner;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private @Nullable CleanUp cleanUp;
 
-  private NestedBuilder(TaskState<?> awaiter, Spot spot) {
+  /** {@code owned} is the work whose owner is to wait for the clean-up. */
+  private NestedBuilder(TaskState<?> awaiter, Work<?> owned, Node successor) {
     this.awaiter = awaiter;
     this.loop = awaiter.loop;
-    this.unread = spot.unread;
-    this.owner = spot.owner;
-    node.linkBefore(spot.place);
-  }
-
-  /** Enters a builder at {@code site}, from any thread. Returns null if the await is over. */
-  public static @Nullable NestedBuilder enter(TaskState<?> awaiter, Site site) {
-    synchronized (awaiter.loop.lock) {
-      Spot spot = site.find();
-      return spot == null ? null : new NestedBuilder(awaiter, spot);
+    this.unread = owned.unread();
+    synchronized (loop.tree) {
+      this.owner = owned.owner();
+      loop.tree.link(node, successor);
     }
   }
 
-  /** Under the lock of {@code given}: whether that is closing, and its task awaits this builder. */
-  boolean isInCleanUpOf(Loop given) {
-    return given == loop && !loop.isOpen() && !awaiter.isDone();
+  // Any thread may call these three. Each returns null if what awaited the builder has ended.
+
+  /** For a builder that {@code task} awaits inside {@code block}. */
+  public static @Nullable NestedBuilder inAwait(TaskState<?> task, @Nullable Block block) {
+    synchronized (task.loop.tree) {
+      return task.isDone() ? null : new NestedBuilder(task, task, Block.positionIn(task, block));
+    }
+  }
+
+  public static @Nullable NestedBuilder inFuture(TaskState<?> task, OwnedSource<?> future) {
+    return inside(future.node, task, future);
+  }
+
+  public static @Nullable NestedBuilder inIterator(OwnedIterator<?> iterator) {
+    return inside(iterator.node, iterator.opener, iterator.opener);
+  }
+
+  private static @Nullable NestedBuilder inside(Node bracket, TaskState<?> awaiter, Work<?> owned) {
+    TaskTree tree = awaiter.loop.tree;
+    synchronized (tree) {
+      return tree.contains(bracket) ? new NestedBuilder(awaiter, owned, tree.endOf(bracket)) : null;
+    }
+  }
+
+  /** Starts the builder's body. A closing loop takes it only as part of the awaiter's clean-up. */
+  public void start(TaskState<?> body, @Nullable TaskState<?> subscriber) {
+    if (body.loop == loop && !loop.isOpen() && !awaiter.isDone()) {
+      body.startAt(awaiter, () -> node);
+    } else {
+      body.startUnowned(subscriber);
+    }
   }
 
   /** Called when the builder's subscriber has cancelled, before the body can learn of it. */
   public void onCancel() {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (cleanUp == null) {
         cleanUp = startCleanUp();
       }
@@ -73,8 +76,8 @@ public final class NestedBuilder implements Member {
   /** Called when the body and its work have ended, or will never start. */
   public void onEnd() {
     CleanUp over;
-    synchronized (loop.lock) {
-      node.unlink();
+    synchronized (loop.tree) {
+      loop.tree.unlink(node);
       over = cleanUp;
     }
     if (over != null) {
@@ -82,56 +85,55 @@ public final class NestedBuilder implements Member {
     }
   }
 
-  @GuardedBy("loop.lock")
-  void passOn(@Nullable Owner former, @Nullable Owner next) {
+  @Override
+  @GuardedBy("loop.tree")
+  public void changeOwner(Owner former, @Nullable Owner next) {
     owner = owner == former ? next : owner;
   }
 
-  /** The cancel that is on its way may prove to be for this builder, so nothing may end before. */
+  /**
+   * The sweep may go on to cancel this builder through its operators, and the owner must not end
+   * before that is known. So a stand-in clean-up lasts until all the sweep's cancels have been sent.
+   */
   @Override
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
   public boolean cancelByOwner(Sweep sweep) {
     sweep.afterWalk(() -> {
-      CleanUp provisional = cleanUp == null ? startCleanUp() : null;
-      if (provisional != null) {
-        sweep.silence(provisional.endedByCancel());
+      CleanUp standIn = startCleanUp();
+      if (standIn != null) {
+        sweep.silence(Source.cancelledBy(() -> standIn.complete(null)));
       }
     });
     return false;
   }
 
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
+  /** Returns null if the real clean-up has started already, or nobody is left to wait for one. */
   private @Nullable CleanUp startCleanUp() {
-    if (!node.isLinked() || loop.hasEnded()) {
-      return null;
+    synchronized (loop.tree) {
+      if (cleanUp != null || !loop.tree.contains(node) || loop.hasEnded()) {
+        return null;
+      }
+      CleanUp started = new CleanUp(unread);
+      started.start(owner instanceof Scope scope && scope.hasEnded() ? null : owner, node);
+      return started;
     }
-    CleanUp started = new CleanUp(unread);
-    started.setOwner(owner instanceof Scope scope && scope.hasEnded() ? null : owner);
-    loop.tree.add(started, node);
-    return started;
   }
 
   /** Work that cannot be cancelled, since it is what a cancel has left to do. */
-  static final class CleanUp extends Job<@Nullable Void> {
-    private CleanUp(UnreadOutcomes unread) {
+  private static final class CleanUp extends OwnedSource<@Nullable Void> {
+    CleanUp(UnreadOutcomes unread) {
       super(unread, null);
     }
 
-    /** Returns a source whose cancel, which is sent after all others, ends this. */
-    private Source endedByCancel() {
-      return new Source() {
-        @Override
-        public boolean silence() {
-          return true;
-        }
+    void start(@Nullable Owner owner, Node successor) {
+      synchronized (loop.tree) {
+        setOwner(owner);
+        enterTree(successor);
+      }
+    }
 
-        @Override
-        public void sendCancel() {
-          complete(null);
-        }
-      };
+    @Override
+    public boolean holdsBlockOpen() {
+      return true;
     }
 
     @Override

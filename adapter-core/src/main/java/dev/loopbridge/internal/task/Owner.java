@@ -2,7 +2,11 @@ package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 
-/** A body that has no other above it: that of a builder, a scope, or a task that nobody owns. */
+/**
+ * A body, as the owner of the work that it starts. A plain owner is the body of {@code run}, of
+ * {@code loop.createTask} or of {@code shield}. It only cancels its daemons when it ends. A {@link
+ * Scope} also waits for its work, and has the table of both.
+ */
 class Owner {
   final TaskState<?> body;
   final Loop loop;
@@ -16,7 +20,7 @@ class Owner {
   }
 
   /** Makes a task that is being shielded the owner of what it has started. */
-  static Owner ofFreed(TaskState<?> task) {
+  static Owner ofShielded(TaskState<?> task) {
     Owner owner = new Owner(task);
     owner.noteHelper();
     return owner;
@@ -26,13 +30,13 @@ class Owner {
     hasHelpers = true;
   }
 
-  /** Cancels the helpers that end with the body, or, once that has ended, with {@code task}. */
+  /** Helpers end with the body. One that is started later ends with the task that started it. */
   final void onTaskEnd(TaskState<?> task) {
     if (body.isDone() && hasHelpers) {
-      Sweep.cancelHelpers(task, this, task == body);
+      Sweep.cancelHelpers(task, this);
     }
   }
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   void countWork(int change) {}
 }

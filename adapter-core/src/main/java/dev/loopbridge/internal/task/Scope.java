@@ -1,19 +1,35 @@
 package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.CancelledError;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.RejectedExecutionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A body together with all the work that it starts. It ends when they all have, and fails if the
- * body fails or if nobody retrieves the failure of any of that work.
+ * A body together with all the work that it starts: that of a builder, or of {@code scope}. It ends
+ * when they all have, and fails if the body fails or nobody reads a failure of that work.
+ *
+ * <pre>
+ * state      | the body returns | the body or a    | other work fails, | an owner   | no work or
+ *            |                  | daemon fails     | and is not read   | cancels    | reader is left
+ * -----------+------------------+------------------+-------------------+------------+---------------
+ * RUNNING    | cancels helpers; | takes the        | kept              | CANCELLING |
+ *            | DRAINING         | failure;         |                   |            |
+ *            |                  | CANCELLING       |                   |            |
+ * DRAINING   |                  | the same         | takes the oldest; | CANCELLING | ENDED
+ *            |                  |                  | CANCELLING        |            |
+ * CANCELLING | its value is     | takes the body's | reported at the   | nothing    | ENDED, once the
+ *            | dropped          | if it has none   | end               |            | body has ended
+ * </pre>
+ *
+ * A scope ends with the one failure that it took, or else as cancelled if it was, or else well.
+ * Other failures are reported: see {@link UnreadOutcome.Fate}. Helpers are daemons and abandoned
+ * tasks. A plain {@link Owner} has only the first column, and takes no failure.
  */
 public final class Scope extends Owner {
-  /** What a scope runs, and who hears of its end. */
+  /** Who hears of the end of a scope. */
   public interface Listener {
     /**
      * Called once, on a thread of the loop that serves no other subscription. Takes null for
@@ -25,55 +41,43 @@ public final class Scope extends Owner {
     default void onBodyEnd() {}
   }
 
+  private enum State {
+    RUNNING,
+    DRAINING,
+    CANCELLING,
+    ENDED
+  }
+
   private final Listener listener;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private boolean ended;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private int liveWork;
 
-  /** Those who are about to look at an outcome of this scope's work. */
-  @GuardedBy("loop.lock")
-  private int watchers;
+  /** How many watchers are about to read an outcome of this scope's work. */
+  @GuardedBy("loop.tree")
+  private int readers;
 
-  /** The failures that nobody is about to read, oldest first. */
-  @GuardedBy("loop.lock")
-  private @Nullable Set<UnreadOutcome> failures;
+  /** The failures that can fail this scope and that nobody is about to read, oldest first. */
+  @GuardedBy("loop.tree")
+  private @Nullable Set<UnreadOutcome> unreadFailures;
 
-  /** A daemon's, which does not wait for the body to end. */
-  @GuardedBy("loop.lock")
-  private @Nullable UnreadOutcome early;
+  /** The one among them that does not wait for the body to end. */
+  @GuardedBy("loop.tree")
+  private @Nullable UnreadOutcome daemonsFailure;
 
   // Baton holder only.
   private @Nullable Throwable failure;
   private @Nullable CollectedFailures collected;
 
-  /** Takes a task that has not been started. Its value is the listener's own business. */
+  /** Takes a task that the caller is yet to start. Its value is the listener's own business. */
+  @SuppressWarnings("GuardedBy") // No other thread knows of the task yet.
   public Scope(TaskState<?> body, Listener listener) {
     super(body);
     this.listener = listener;
-    body.becomeBodyOf(this);
-  }
-
-  /**
-   * Starts the body of a subscription on a thread of its own. {@code nested} is its place in the
-   * await above it, if there is one.
-   *
-   * @throws RejectedExecutionException if the loop is closed
-   */
-  public void start(@Nullable NestedBuilder nested) {
-    body.startAsBody(null, nested);
-  }
-
-  /** Starts the body on a thread of its own, inside {@code parent}. */
-  public void startInside(TaskState<?> parent) {
-    body.startAsBody(parent, null);
-  }
-
-  /** Runs the body on the thread of {@code caller}, who meanwhile counts as awaiting {@code wait}. */
-  public void runBodyOn(TaskState<?> caller, FutureState<?> wait) {
-    body.runOnThreadOf(caller, wait);
+    body.setOwner(this);
   }
 
   /** Cancels the body and its work, from any thread, and their sources before it returns. */
@@ -92,10 +96,29 @@ public final class Scope extends Owner {
     return false;
   }
 
-  void bodyEnded(@Nullable Throwable error) {
+  @GuardedBy("loop.tree")
+  private State state() {
+    if (ended) {
+      return State.ENDED;
+    }
+    if (body.cancellation.wasCancelledByOwner()) {
+      return State.CANCELLING;
+    }
+    return body.isDone() ? State.DRAINING : State.RUNNING;
+  }
+
+  boolean hasEnded() {
+    synchronized (loop.tree) {
+      return ended;
+    }
+  }
+
+  // ---- What the work and its outcomes tell the scope
+
+  void onBodyEnd(@Nullable Throwable error) {
     listener.onBodyEnd();
     if (failure == null) {
-      failWith(error);
+      take(error);
     } else if (error != null) {
       body.unread().report(error);
     }
@@ -104,112 +127,107 @@ public final class Scope extends Owner {
     }
   }
 
-  private void failWith(@Nullable Throwable error) {
-    if (error != null) {
-      failure = error;
-      body.unread().countFailingScopes(error, 1);
-    }
-  }
-
-  @GuardedBy("loop.lock")
-  boolean hasEnded() {
-    return ended;
-  }
-
   @Override
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   void countWork(int change) {
     liveWork += change;
   }
 
-  @GuardedBy("loop.lock")
-  void countWatchers(int change) {
-    watchers += change;
-  }
-
-  @GuardedBy("loop.lock")
-  boolean hasWatchers() {
-    return watchers > 0;
-  }
-
-  @GuardedBy("loop.lock")
-  void file(UnreadOutcome entry, boolean counts, boolean ofDaemon) {
-    if (counts && failures == null) {
-      failures = new LinkedHashSet<>();
-    }
-    if (failures != null) {
-      UnreadOutcomes.keepIn(failures, entry, counts);
-    }
-    if (counts && ofDaemon && early == null && !ended && !body.cancellation.isByOwner()) {
-      early = entry;
-    } else if (!counts && entry == early) {
-      early = null;
+  /** Returns whether any are left. */
+  boolean countReaders(int change) {
+    synchronized (loop.tree) {
+      readers += change;
+      return readers > 0;
     }
   }
 
-  CollectedFailures collectedFailures() {
+  void addUnreadFailure(UnreadOutcome outcome, boolean ofDaemon) {
+    synchronized (loop.tree) {
+      if (unreadFailures == null) {
+        unreadFailures = new LinkedHashSet<>();
+      }
+      unreadFailures.add(outcome);
+      daemonsFailure = ofDaemon && daemonsFailure == null ? outcome : daemonsFailure;
+    }
+  }
+
+  void removeUnreadFailure(UnreadOutcome outcome) {
+    synchronized (loop.tree) {
+      if (unreadFailures != null) {
+        unreadFailures.remove(outcome);
+      }
+      daemonsFailure = daemonsFailure == outcome ? null : daemonsFailure;
+    }
+  }
+
+  void onFailureCollected() {
     if (collected == null) {
       collected = new CollectedFailures(this);
     }
-    return collected;
+    collected.thinLater();
   }
+
+  // ---- Moving through the table
 
   /** Returns whether {@link #advance} may have something to do. */
-  @GuardedBy("loop.lock")
   boolean needsReview() {
-    return !ended && (body.isDone() || early != null);
-  }
-
-  void reviewIfWaiting() {
-    boolean needed;
-    synchronized (loop.lock) {
-      needed = needsReview();
-    }
-    if (needed) {
-      loop.submit(Place.CALLBACK_THREAD, () -> body.unread().review(this));
+    synchronized (loop.tree) {
+      return switch (state()) {
+        case RUNNING -> daemonsFailure != null;
+        case DRAINING, CANCELLING -> body.isDone();
+        case ENDED -> false;
+      };
     }
   }
 
-  /** Fails the scope, or ends it, if the time has come. */
-  @SuppressWarnings("GuardedBy")
+  void reviewLaterIfNeeded() {
+    if (needsReview()) {
+      body.unread().reviewLater(this);
+    }
+  }
+
+  /** Takes a failure, or ends the scope, if the time has come. */
+  @SuppressWarnings("GuardedBy") // The body shares the lock, and leaves the tree as the scope ends.
   void advance() {
     assert loop.isHeld();
-    boolean cancelled;
+    State state;
     boolean endsNow;
-    synchronized (loop.lock) {
-      if (!needsReview()) {
-        return;
+    synchronized (loop.tree) {
+      state = state();
+      UnreadOutcome next = switch (state) {
+        case RUNNING -> daemonsFailure;
+        case DRAINING -> oldestUnreadFailure();
+        case CANCELLING, ENDED -> null;
+      };
+      if (next != null) {
+        next.close();
+        take(next.error());
       }
-      cancelled = body.cancellation.isByOwner();
-      if (!cancelled) {
-        failWith(takeFailure());
-      }
-      early = null;
-      endsNow = body.isDone() && liveWork == 0 && watchers == 0;
+      endsNow = state != State.ENDED && body.isDone() && liveWork == 0 && readers == 0;
       if (endsNow) {
         ended = true;
         body.leaveTree();
       }
     }
     if (endsNow) {
-      end(failure == null && cancelled ? PublicTypes.get().newCancelledError() : failure);
-    } else if (failure != null && !cancelled) {
+      end(failure == null && state == State.CANCELLING ? new CancelledError() : failure);
+    } else if (failure != null && (state == State.RUNNING || state == State.DRAINING)) {
       cancel();
     }
   }
 
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  private @Nullable Throwable takeFailure() {
-    UnreadOutcome entry = early;
-    if (body.isDone() && failures != null && !failures.isEmpty()) {
-      entry = failures.iterator().next();
+  @GuardedBy("loop.tree")
+  private @Nullable UnreadOutcome oldestUnreadFailure() {
+    return unreadFailures == null || unreadFailures.isEmpty()
+        ? null
+        : unreadFailures.iterator().next();
+  }
+
+  private void take(@Nullable Throwable error) {
+    if (error != null) {
+      failure = error;
+      body.unread().countFailingScopes(error, 1);
     }
-    if (entry == null) {
-      return null;
-    }
-    entry.close();
-    return entry.error();
   }
 
   private void end(@Nullable Throwable error) {
@@ -221,7 +239,7 @@ public final class Scope extends Owner {
     if (collected != null) {
       collected.reportTheRest();
     }
-    unread.settleIfEnded();
+    unread.settleIfNoWorkIsLeft();
     unread.afterReports(() -> listener.onEnd(error));
   }
 }

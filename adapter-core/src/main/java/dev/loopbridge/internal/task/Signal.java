@@ -12,16 +12,6 @@ public class Signal extends FutureState<@Nullable Void> {
     this.description = description;
   }
 
-  /** Returns a signal that refuses a cancel, so that its task is thrown that only once it fires. */
-  public static Signal uncancellable(TaskState<?> waiter, String description) {
-    return new Signal(waiter, description) {
-      @Override
-      public boolean cancel(Cancel cancel) {
-        return false;
-      }
-    };
-  }
-
   public final void fire() {
     complete(null);
   }

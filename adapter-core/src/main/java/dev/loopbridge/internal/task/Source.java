@@ -10,6 +10,21 @@ public interface Source {
 
   void sendCancel();
 
+  /** Returns a source with nothing to silence. */
+  static Source cancelledBy(Runnable cancel) {
+    return new Source() {
+      @Override
+      public boolean silence() {
+        return true;
+      }
+
+      @Override
+      public void sendCancel() {
+        cancel.run();
+      }
+    };
+  }
+
   /** Both steps. */
   default void cancel() {
     if (silence()) {

@@ -10,10 +10,10 @@ public final class StuckSource {
 
   /** From any thread. What it reads may be stale only once that source's await is over. */
   public static void stopIfCancelled(TaskState<?> task) {
-    Source source = task.cancellation.attached();
+    Source source = task.cancellation.awaitedSource();
     if (source != null
         && task.phase() == TaskState.Phase.RUNNING
-        && (task.cancellation.isOwnersDue() || isTimedOut(task))) {
+        && (task.cancellation.mustThrowOwnerCancel() || isTimedOut(task))) {
       source.cancel();
     }
   }
@@ -26,7 +26,7 @@ public final class StuckSource {
           return !block.isUncancellable();
         }
       }
-      if (task.cancellation.isByOwner()) {
+      if (task.cancellation.wasCancelledByOwner()) {
         return false; // It is cleaning up, and its lender does not cancel it twice.
       }
     }

@@ -1,5 +1,6 @@
 package dev.loopbridge.internal.task;
 
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.internal.scheduler.Headroom;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class Suspension {
   private final TaskState<?> task;
 
-  // Baton holder only. Diagnostics peek, and can do with stale values.
+  // Baton holder only. Diagnostics accept stale values.
   /** Non-null only while the task is waiting, or has lent its thread. */
   private @Nullable FutureState<?> awaited;
 
@@ -16,7 +17,7 @@ public final class Suspension {
   /** A task further down the chain of those that this one awaits, unless it has ended. */
   private @Nullable TaskState<?> shortcut;
 
-  /** Whether another task has ever waited for this one. If not, no chain leads here. */
+  /** Whether another task has ever waited for this one. If not, no chain of awaits leads here. */
   private boolean isInChain;
 
   Suspension(TaskState<?> task) {
@@ -43,43 +44,45 @@ public final class Suspension {
     return endAwait(future);
   }
 
-  /** Reads a done future. If a cancel has ended it and is due here too, one throw does for both. */
+  /** Reads a done future. If one cancel has both ended it and reached this task, it is thrown once. */
   public <V extends @Nullable Object> V read(FutureState<V> done) {
     if (done.endedInCancel()) {
-      task.cancellation.takeIfSharedWithWork(done.isFromPublisher());
+      task.cancellation.takeIfItEndedThatWork(done.isFromPublisher());
     }
     return done.get();
   }
 
   private void beginAwait(FutureState<?> future) {
     refuseSelf(future);
-    TaskThread own = task.thread();
-    own.pollInterrupt();
     if (future instanceof TaskState<?> other && other.loop == task.loop && !other.isDone()) {
-
       other.suspension.isInChain = true;
     }
+    beginWaitFor(future);
+    future.add(task.thread().turn);
+    task.cancellation.passOnTo(future);
+  }
+
+  private void beginWaitFor(FutureState<?> future) {
+    task.thread().pollInterrupt();
     task.setPhase(TaskState.Phase.WAITING);
     awaited = future;
     awaitingSince = task.loop.clock.now();
-    future.add(own.turn);
-    task.cancellation.passOnTo(future);
   }
 
   private <V extends @Nullable Object> V endAwait(FutureState<V> future) {
     resume();
-    boolean cancelled = task.cancellation.isPending();
+    boolean cancelled = task.cancellation.mustThrow();
     if (!cancelled) {
       future.markRead();
     }
     Watcher turn = task.thread().turn;
     turn.release();
     turn.aimAt(null);
-    if (cancelled && future.isPrivate()) {
-      future.dropUnread(task.unread());
-    }
-    if ((cancelled && task.cancellation.take()) || future.isCancelled()) {
-      throw PublicTypes.get().newCancelledError();
+    if (cancelled) {
+      if (future.isPrivate()) {
+        future.dropUnread(task.unread());
+      }
+      task.cancellation.throwIfDue();
     }
     return future.get();
   }
@@ -96,11 +99,8 @@ public final class Suspension {
     try {
       await(future);
       return null;
-    } catch (Error error) {
-      if (PublicTypes.get().isCancelledError(error)) {
-        return error;
-      }
-      throw error;
+    } catch (CancelledError cancel) {
+      return cancel;
     }
   }
 
@@ -130,7 +130,12 @@ public final class Suspension {
     if (work.isDone()) {
       return;
     }
-    Signal done = Signal.uncancellable(task, work.describe());
+    Signal done = new Signal(task, work.describe()) {
+      @Override
+      public boolean cancel(Cancel cancel) {
+        return false;
+      }
+    };
     Watcher watcher = work.hold(task, done::fire);
     task.cancellation.setWaitsForCleanUp(true);
     beginAwait(done);
@@ -142,10 +147,7 @@ public final class Suspension {
 
   /** Suspends until {@code waiter} fires this task's turn. */
   void awaitWakeUp(FutureState<?> waiter) {
-    task.thread().pollInterrupt();
-    task.setPhase(TaskState.Phase.WAITING);
-    awaited = waiter;
-    awaitingSince = task.loop.clock.now();
+    beginWaitFor(waiter);
     task.cancellation.passOnTo(waiter);
     task.thread().suspend();
     resume();
@@ -154,7 +156,9 @@ public final class Suspension {
   /** Throws if waiting for {@code future} would be waiting for this very task. */
   public void refuseSelf(FutureState<?> future) {
     if (future.needs(task)) {
-      throw Misuse.awaitsItself(task, future);
+      String through = future == task ? "" : ", through " + future.describe();
+      throw new IllegalStateException(task.name() + " cannot await itself" + through
+          + ": it would never end. Await it from another task, or use addDoneCallback.");
     }
   }
 
@@ -190,15 +194,6 @@ public final class Suspension {
         : null;
   }
 
-  /** Runs the new task {@code callee} to its end on this thread, as if starting and awaiting it. */
-  @SuppressWarnings("GuardedBy")
-  public void call(TaskState<?> callee) {
-    synchronized (task.loop.lock) {
-      callee.inherit(task, false);
-    }
-    callee.runOnThreadOf(task, callee);
-  }
-
   /** Runs the body of {@code borrower} on this task's thread, as if awaiting {@code wait}. */
   void lendThread(TaskState<?> borrower, FutureState<?> wait) {
     task.setPhase(TaskState.Phase.LENDING);
@@ -215,7 +210,7 @@ public final class Suspension {
   public void yieldTurn() {
     task.thread().beforeUsersYield();
     passTurn();
-    task.throwIfCancelled();
+    task.cancellation.throwIfDue();
   }
 
   private void passTurn() {
@@ -237,35 +232,29 @@ public final class Suspension {
 
   /** Throws a cancel that is due, and now and then yields: for calls that may never suspend. */
   public void checkpoint() {
-    if (task.thread().countCheckpoint() || task.cancellation.isAlert()) {
-      throwOrYield();
-    }
-  }
-
-  private void throwOrYield() {
-    task.throwIfCancelled();
+    checkpointWithoutYield();
     yieldIfLongRunning();
   }
 
   /** For calls that must not suspend. The next await, even of a done future, yields for them. */
   public void checkpointWithoutYield() {
     task.thread().countCheckpoint();
-    task.throwIfCancelled();
+    task.cancellation.throwIfDue();
   }
 
   public void yieldIfLongRunning() {
     if (task.thread().hasRunLong()) {
       yieldOnOwnAccord();
-      task.throwIfCancelled();
+      task.cancellation.throwIfDue();
     }
   }
 
-  /** A checkpoint for a caller that holds an item, and so must not throw: whether a cancel is due. */
+  /** A checkpoint for a caller that holds an item. Returns true where the other would throw. */
   public boolean checkpointInSource() {
     if (task.thread().countCheckpoint()) {
       yieldOnOwnAccord();
     }
-    return task.cancellation.isPending();
+    return task.cancellation.mustThrow();
   }
 
   private void yieldOnOwnAccord() {

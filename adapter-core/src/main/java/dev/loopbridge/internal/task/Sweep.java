@@ -3,14 +3,18 @@ package dev.loopbridge.internal.task;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cancel of a stretch of the {@link TaskTree}, in three parts. Under the loop's lock, it walks
- * the stretch, marks the tasks and silences the sources. Then, still on the cancelling thread, it
- * cancels those sources. Last, the baton holder wakes what was marked.
+ * One cancel of a stretch of the {@link TaskTree}, in three parts:
+ *
+ * <ol>
+ *   <li>Under the loop's lock, it walks the stretch, marks the tasks and silences the sources.
+ *   <li>Still on the cancelling thread, it cancels those sources.
+ *   <li>The baton holder wakes what was marked.
+ * </ol>
  */
-@SuppressWarnings("GuardedBy") // It shares the lock of the members that it visits.
 final class Sweep {
   private final Loop loop;
   private final List<Source> silenced = new ArrayList<>();
@@ -22,12 +26,6 @@ final class Sweep {
     this.depth = depth;
   }
 
-  /** Cancels all work, as if each subscription and each task without an owner were cancelled. */
-  static void cancelAll(Loop loop) {
-    Sweep sweep = new Sweep(loop, TaskState.TOP);
-    sweep.run(() -> sweep.cancel(loop.tree.root.next(), loop.tree.root));
-  }
-
   /** Cancels each task of {@code loop} among {@code futures} with its work, and then the others. */
   static void cancel(Loop loop, Collection<? extends FutureState<?>> futures) {
     Sweep sweep = new Sweep(loop, 0);
@@ -35,98 +33,99 @@ final class Sweep {
       for (FutureState<?> future : futures) {
         if (future instanceof TaskState<?> task && task.loop == loop) {
           sweep.depth = task.depth();
-          if (task.cancelByOwner(sweep)) {
-            sweep.cancel(task.node.next(), task.node.after());
-          }
+          sweep.cancelWithAllInside(task);
         } else {
-          sweep.finishLater(new Bystander(future));
+          sweep.finishLater(new OtherFuture(future));
         }
       }
     });
-  }
-
-  /** Cancels what lies inside {@code bracket}, as the cancel at {@code depth} would have. */
-  static void cancelInside(Loop loop, Node bracket, int depth) {
-    Sweep sweep = new Sweep(loop, depth);
-    sweep.run(() -> sweep.cancel(bracket.next(), bracket.after()));
   }
 
   /**
-   * Cancels the work inside {@code task} that does not outlast the body of {@code owner}.
-   *
-   * @param deep whether to look inside other tasks too
+   * Cancels what lies inside {@code bracket}, as an owner's cancel of a task at {@code depth} does.
    */
-  static void cancelHelpers(TaskState<?> task, Owner owner, boolean deep) {
+  static void cancelInside(Loop loop, Node bracket, int depth) {
+    Sweep sweep = new Sweep(loop, depth);
+    sweep.run(() -> sweep.walk(bracket, member -> member.cancelByOwner(sweep)));
+  }
+
+  /**
+   * Cancels the daemons and abandoned tasks of {@code owner} that {@code task} has started. If that
+   * is the owner's body, it also looks for them inside the other tasks.
+   */
+  static void cancelHelpers(TaskState<?> task, Owner owner) {
     Sweep sweep = new Sweep(task.loop, owner.body.depth());
     sweep.run(() -> {
-      if (task.endsWithBody() && !task.cancellation.isByOwner()) {
-        return; // It was spared as part of a clean-up, and so is what it leaves, until that ends.
+      if (task.endsWithBody() && !task.cancellation.wasCancelledByOwner()) {
+        return; // A clean-up started this helper. What it leaves running ends with that clean-up.
       }
-      Node end = task.node.after();
-      for (Node node = task.node.next(); node != end; ) {
-        boolean inside = node.member instanceof Block block && !block.isUncancellable();
-        if (node.member instanceof Work<?> work && work.owner() == owner) {
-          if (work.endsWithBody()) {
-            sweep.cancel(node, node.after());
-          } else {
-            inside = deep;
-          }
+      sweep.walk(task.node, member -> {
+        if (!(member instanceof Work<?> work) || work.owner() != owner) {
+          return member instanceof Block block && !block.isUncancellable();
         }
-        node = inside ? node.next() : node.after();
-      }
+        if (work.endsWithBody()) {
+          sweep.cancelWithAllInside(work);
+          return false;
+        }
+        return task == owner.body;
+      });
     });
   }
 
-  /** Cancels the sources that a block began, and abandons the tasks. */
+  /** Cancels the sources that a block began, and abandons its tasks. */
   static void abandonInside(Loop loop, Node bracket) {
     Sweep sweep = new Sweep(loop, 0);
-    sweep.run(() -> {
-      Node end = bracket.after();
-      Node endOfTask = null;
-      for (Node node = bracket.next(); node != end; ) {
-        endOfTask = node == endOfTask ? null : endOfTask;
-        boolean inside = node.member != null && node.member.abandon(sweep, endOfTask == null);
-        if (inside && endOfTask == null && node.member instanceof TaskState) {
-          endOfTask = node.after();
-        }
-        node = inside ? node.next() : node.after();
+    sweep.run(() -> sweep.walk(bracket, member -> {
+      boolean inside = member.abandon(sweep, true);
+      if (inside && member instanceof TaskState<?> task) {
+        sweep.walk(task.node, ofTask -> ofTask.abandon(sweep, false));
+        return false;
       }
-    });
+      return inside;
+    }));
   }
 
-  private void cancel(Node first, Node end) {
-    for (Node node = first; node != end; ) {
-      boolean inside = node.member != null && node.member.cancelByOwner(this);
-      node = inside ? node.next() : node.after();
+  private void cancelWithAllInside(Work<?> work) {
+    if (work.cancelByOwner(this)) {
+      walk(work.node, member -> member.cancelByOwner(this));
     }
   }
 
-  private void run(Runnable walk) {
-    synchronized (loop.lock) {
-      walk.run();
+  private void walk(Node bracket, Predicate<Member> visitor) {
+    synchronized (loop.tree) {
+      loop.tree.walk(bracket, visitor);
+    }
+  }
+
+  private void run(Runnable marking) {
+    synchronized (loop.tree) {
+      marking.run();
       afterWalk.forEach(Runnable::run);
     }
     try {
-      Cascade.cancelAll(silenced);
+      SourceCascade.sendCancels(silenced);
     } finally {
-      loop.tree.requestFinish();
+      loop.marked.requestWakeUp();
     }
   }
+
+  // ---- For the members that it visits
 
   /** Returns the depth of the task whose cancel this is. The smaller, the more it covers. */
   int depth() {
     return depth;
   }
 
+  /** Has {@code source} ignore further signals now, and cancels it once the lock is let go. */
   void silence(@Nullable Source source) {
     if (source != null && source.silence()) {
       silenced.add(source);
     }
   }
 
-  /** Has {@link Member#finishCancel} called. */
+  /** Has the baton holder call {@link Member#finishCancel}. */
   void finishLater(Member member) {
-    loop.tree.finishLater(member);
+    loop.marked.add(member);
   }
 
   /** Runs a change of the tree once the walk is over, still under the lock. */
@@ -134,8 +133,8 @@ final class Sweep {
     afterWalk.add(change);
   }
 
-  /** A future that is cancelled along with the tasks, though it is not in their tree. */
-  private record Bystander(FutureState<?> future) implements Member {
+  /** A future that is cancelled along with the tasks, though it is not one of them. */
+  private record OtherFuture(FutureState<?> future) implements Member {
     @Override
     public void finishCancel() {
       future.cancel(Cancel.BY_OWNER);

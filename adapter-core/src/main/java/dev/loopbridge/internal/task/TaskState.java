@@ -3,7 +3,11 @@ package dev.loopbridge.internal.task;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.CancelledError;
+import dev.loopbridge.internal.scheduler.Stacks;
 import dev.loopbridge.internal.scheduler.Unchecked;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,21 +38,23 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   public final Cancellation cancellation = new Cancellation(this);
   public final Suspension suspension = new Suspension(this);
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private @Nullable String name;
 
-  /** How many tasks started this one, each the next. Written before the task starts. */
+  // One more than the depth of the task that started this one. Written before the start.
   private int depth = TOP;
 
-  // Baton holder only, from the start. Diagnostics peek, and can do with stale values.
+  // Baton holder only, from the start. Diagnostics accept stale values.
   private Phase phase = Phase.NEW;
   private @Nullable Object handle;
-  private boolean handsOverValue;
+  private boolean discardsUnreadValue;
   private @Nullable Callable<T> body;
   private @Nullable Environment environment;
   private @Nullable TaskThread thread;
   private @Nullable Block block;
-  private @Nullable Set<Cursor<?>> cursors;
+  /** What closes the iterators that the task has open, oldest first. Any thread may close one. */
+  private @Nullable Set<Runnable> atEnd;
+
   /** The task whose thread this one runs on, if it has none of its own. */
   private @Nullable TaskState<?> lender;
 
@@ -65,7 +71,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
 
   // ---- Starting
 
-  /** Returns the public face of this task, which {@code factory} makes the first time. */
+  /** Returns the public object for this task, which {@code factory} makes the first time. */
   public <H> H handle(Function<TaskState<T>, H> factory) {
     if (handle == null) {
       handle = factory.apply(this);
@@ -74,119 +80,92 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   }
 
   /** Has the value discarded if nobody reads it. Called before the task starts. */
-  public void handOverValue() {
-    handsOverValue = true;
+  public void discardValueIfUnread() {
+    discardsUnreadValue = true;
   }
 
   /** Starts this as work of {@code creator}'s owner. */
   public void startUnder(TaskState<?> creator, boolean asDaemon) {
-    start(creator, null, asDaemon);
+    start(new TaskThread(this, null), creator, null, asDaemon);
   }
 
-  /** As {@link #startUnder}, for the task of a group or race, wherever its creator is just now. */
-  public void startIn(Block home, boolean asDaemon) {
-
-    start(home.task, () -> Block.placeIn(home.task, home), asDaemon);
+  /** As {@link #startUnder}, for the child of a group, wherever the group's task is just now. */
+  public void startIn(Block group) {
+    startAt(group.task, () -> Block.positionIn(group.task, group));
   }
 
-  /** As {@link #startUnder}, for the task that feeds {@code cursor}, whoever is reading it. */
-  @SuppressWarnings("GuardedBy")
-  public void startFor(Cursor<?> cursor) {
-    start(cursor.opener, cursor::place, false);
+  /** As {@link #startUnder}, before the node that {@code position} finds under the loop's lock. */
+  void startAt(TaskState<?> creator, Supplier<Node> position) {
+    start(new TaskThread(this, null), creator, position, false);
   }
 
-  @SuppressWarnings("GuardedBy")
-  private void start(TaskState<?> creator, @Nullable Supplier<Node> place, boolean asDaemon) {
-    thread = new TaskThread(this, null);
-    synchronized (loop.lock) {
-      enterTree(creator, place == null ? creator.placeForWork() : place.get());
-      inherit(creator, asDaemon);
+  /** As {@link #startUnder}, from a thread other than the creator's. */
+  public void startOnBehalfOf(TaskState<?> creator) {
+    start(new TaskThread(this, creator.thread), creator, null, false);
+  }
+
+  private void start(
+      TaskThread own, TaskState<?> creator, @Nullable Supplier<Node> position, boolean asDaemon) {
+    thread = own;
+    synchronized (loop.tree) {
+      enterTreeUnder(creator, position == null ? creator.positionForNewWork() : position.get());
+      inheritOwner(creator, asDaemon);
     }
-    thread.turn.fire();
+    own.turn.fire();
   }
 
-  /** Starts this with no owner. Only a task of a closing loop, as {@code creator}, can do so there. */
+  /** Starts this under no owner. A closing loop refuses it, unless {@code creator} is cleaning up. */
   public void startUnowned(@Nullable TaskState<?> creator) {
-    thread = new TaskThread(this, null);
-    synchronized (loop.lock) {
-      enterTreeAtTop(creator);
-      setOwner(new Owner(this));
-    }
-    thread.turn.fire();
+    TaskThread own = new TaskThread(this, null);
+    enterTreeAsOwner(own, creator);
+    own.turn.fire();
   }
 
   /** Runs this on the current thread until it ends, as the first task of a new loop. */
   public void runAsMain(Runnable onInterrupt) {
-    thread = new TaskThread(this, null);
-    synchronized (loop.lock) {
-      enterTreeAtTop(null);
-      setOwner(new Owner(this));
+    TaskThread own = new TaskThread(this, null);
+    enterTreeAsOwner(own, null);
+    own.adoptCurrentThread(onInterrupt);
+  }
+
+  /** Runs this to its end on the thread of {@code caller}, which counts as awaiting {@code wait}. */
+  public void runOnThreadOf(TaskState<?> caller, FutureState<?> wait) {
+    thread = caller.thread();
+    lender = caller;
+    synchronized (loop.tree) {
+      enterTreeUnder(caller, caller.positionForNewWork());
+      inheritOwner(caller, false);
     }
-    thread.adoptCurrentThread(onInterrupt);
+    caller.suspension.lendThread(this, wait);
   }
 
-  @SuppressWarnings("GuardedBy")
-  void becomeBodyOf(Scope scope) {
-    setOwner(scope); // No other thread knows of this task yet.
-  }
-
-  @SuppressWarnings("GuardedBy")
-  void startAsBody(@Nullable TaskState<?> parent, @Nullable NestedBuilder nested) {
-    thread = new TaskThread(this, parent == null ? null : parent.thread);
-    synchronized (loop.lock) {
-      if (parent != null) {
-        enterTree(parent, parent.placeForWork());
-      } else if (nested != null && nested.isInCleanUpOf(loop)) {
-        enterTree(nested.awaiter, nested.node);
+  private void enterTreeAsOwner(TaskThread own, @Nullable TaskState<?> creator) {
+    thread = own;
+    synchronized (loop.tree) {
+      if (creator != null && creator.loop == loop && !loop.isOpen()) {
+        enterTreeUnder(creator, creator.positionForNewWork()); // Nothing escapes a closing loop.
       } else {
-        enterTreeAtTop(loop.isOpen() || !loop.isHeld() ? null : CurrentTask.orNull());
+        loop.checkOpen(false);
+        enterTree(loop.tree.root);
+      }
+      if (owner() == null) {
+        setOwner(new Owner(this));
       }
     }
-    thread.turn.fire();
   }
 
-  @SuppressWarnings("GuardedBy")
-  void runOnThreadOf(TaskState<?> lender, FutureState<?> wait) {
-    thread = lender.thread();
-    this.lender = lender;
-    synchronized (loop.lock) {
-      enterTree(lender, lender.placeForWork());
-    }
-    lender.suspension.lendThread(this, wait);
-  }
-
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  private void enterTreeAtTop(@Nullable TaskState<?> creator) {
-    if (creator != null && creator.loop == loop && !loop.isOpen()) {
-      enterTree(creator, creator.placeForWork()); // Nothing escapes a closing loop.
-    } else {
-      loop.checkOpen(false);
-      loop.tree.add(this, loop.tree.root);
-    }
-  }
-
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  private void enterTree(TaskState<?> creator, Node place) {
+  @GuardedBy("loop.tree")
+  private void enterTreeUnder(TaskState<?> creator, Node successor) {
     loop.checkOpen(true);
     depth = Math.min(creator.depth, Integer.MAX_VALUE - 2) + 1;
-    loop.tree.add(this, place);
+    enterTree(successor);
     creator.cancellation.onNewWork(cancellation);
   }
 
-  /** Returns the node before which to link what this task starts now. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  Node placeForWork() {
+  /** Returns the node before which to link what this task starts now. The caller has the lock. */
+  Node positionForNewWork() {
     cancellation.onNewWork(null);
-    return Block.placeIn(this, block);
-  }
-
-  /** Returns where a builder belongs that the task subscribes to in the await that it is in now. */
-  public NestedBuilder.Site site(@Nullable Block around) {
-    return () ->
-        isDone() ? null : new NestedBuilder.Spot(Block.placeIn(this, around), owner(), unread());
+    return Block.positionIn(this, block);
   }
 
   // ---- Running and ending
@@ -198,7 +177,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
     body = null; // What it captured lives no longer than its frames need it.
     T value;
     try {
-      throwIfCancelled();
+      cancellation.throwIfDue();
       value = code.call();
     } catch (Throwable error) {
       end(null, error);
@@ -210,31 +189,49 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   void end(@Nullable T value, @Nullable Throwable error) {
     phase = Phase.ENDED;
     thread().onBodyEnd();
-    if (cursors != null) {
-      Cursor.closeAllWithTask(cursors, loop);
-    }
-    loop.tree.finishCancels();
+    closeIterators();
+    loop.marked.wakeAll();
     Scope ownScope = ownScope();
-    boolean failed = error != null && !PublicTypes.get().isCancelledError(error);
-    if (error == null ? !complete(value) : !failed) {
+    boolean failed = error != null && !(error instanceof CancelledError);
+    if (error != null && failed) {
+      fail(error);
+    } else if (error != null || !complete(value)) {
       settleCancelled();
       reportSuppressed(error);
-    } else if (error != null) {
-      fail(error);
     }
     cancellation.onTaskEnd();
     if (ownScope != null) {
-      ownScope.bodyEnded(failed ? error : null);
+      ownScope.onBodyEnd(failed ? error : null);
     }
     Owner owner = owner();
     if (owner != null) {
       owner.onTaskEnd(this);
     }
     Scope toReview;
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       toReview = ownScope != null ? ownScope : leaveTree();
     }
     unread().review(toReview);
+  }
+
+  /** Returns a set that the loop's lock guards. */
+  Set<Runnable> atEnd() {
+    if (atEnd == null) {
+      atEnd = new LinkedHashSet<>();
+    }
+    return atEnd;
+  }
+
+  /** Closes them newest first, as try-with-resources would. */
+  private void closeIterators() {
+    if (atEnd != null) {
+      List<Runnable> open;
+      synchronized (loop.tree) {
+        open = new ArrayList<>(atEnd);
+      }
+      Collections.reverse(open);
+      open.forEach(Runnable::run);
+    }
   }
 
   private @Nullable Scope ownScope() {
@@ -249,39 +246,33 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   /** A {@code close()} that fails during a cancel would otherwise vanish with the cancel. */
   public void reportSuppressed(@Nullable Throwable cancel) {
     for (Throwable suppressed : cancel == null ? new Throwable[0] : cancel.getSuppressed()) {
-      if (!PublicTypes.get().isCancelledError(suppressed) && !(suppressed instanceof AwaitSite)) {
+      if (!(suppressed instanceof CancelledError) && !(suppressed instanceof AwaitSite)) {
         unread().report(suppressed);
       }
     }
   }
 
-  /** From here on the task keeps only its outcome and its name. */
   @Override
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  @Nullable
-  Scope leaveTree() {
+  void forgetAllButOutcome() {
     body = null;
     environment = null;
     thread = null;
-    cursors = null;
     lender = null;
-    return super.leaveTree();
+    atEnd = null;
   }
 
   @Override
-  @SuppressWarnings("GuardedBy")
   protected boolean refusesValue() {
-    return cancellation.isPendingLocked();
+    return cancellation.mustThrow();
   }
 
   @Override
   protected @Nullable Runnable discardOf(Object value) {
-    if (handsOverValue) {
+    if (discardsUnreadValue) {
       return Discards.of(environment, value);
     }
-    // Anyone may hold this task and read its value later, unless a cancel has overruled it.
-    return !isSuccess() && cancellation.isPending() ? Discards.of(null, value) : null;
+    // Anyone may read the value later. Only a permit that a cancel has overruled is given back.
+    return !isSuccess() && cancellation.mustThrow() ? Discards.of(null, value) : null;
   }
 
   @Override
@@ -293,24 +284,6 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   }
 
   // ---- Being cancelled
-
-  public void throwIfCancelled() {
-    if (cancellation.take()) {
-      throw PublicTypes.get().newCancelledError();
-    }
-  }
-
-  /** For calls that would otherwise take something without suspending, as they do in asyncio. */
-  public void throwIfOwnerCancelled() {
-    if (cancellation.isOwnersDue()) {
-      throwIfCancelled();
-    }
-  }
-
-  /** Returns the cancel that is due, if any, which the caller must throw. */
-  public @Nullable Error takeCancel() {
-    return cancellation.take() ? PublicTypes.get().newCancelledError() : null;
-  }
 
   @Override
   public boolean cancel(Cancel cancel) {
@@ -324,27 +297,21 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
     return pending;
   }
 
-  /** Cancels a task that the end of {@code run} finds, unless something else is going to. */
+  /** Cancels a task that the end of {@code run} finds, unless its owner has or is going to. */
   public void cancelAsLeftover() {
-    boolean spared;
-    synchronized (loop.lock) {
-      spared = cancellation.isByOwner() || owner() instanceof Scope;
-    }
-    if (!spared) {
+    if (!cancellation.wasCancelledByOwner() && !(owner() instanceof Scope)) {
       cancel();
     }
   }
 
   @Override
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
   public boolean cancelByOwner(Sweep sweep) {
     return cancellation.markByOwner(sweep);
   }
 
-  /** The body of a scope is cancelled by the task that waits for it, and owns its own work. */
+  /** An owner's body is not abandoned. The task that waits for it cancels it instead. */
   @Override
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   public boolean abandon(Sweep sweep, boolean begunByBlock) {
     Owner owner = owner();
     return owner != null && owner.body != this && markAbandoned();
@@ -352,7 +319,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
 
   @Override
   public void finishCancel() {
-    cancellation.finishOwnersCancel();
+    cancellation.wakeForOwnerCancel();
   }
 
   // ---- For the rest of the library
@@ -380,7 +347,7 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
     return block;
   }
 
-  /** Returns the block around {@code inner}. */
+  /** Makes {@code inner} the innermost block, and returns the one that was. */
   @Nullable
   Block enter(Block inner) {
     Block outer = block;
@@ -390,14 +357,6 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
 
   void leave(Block inner) {
     block = inner.outer;
-  }
-
-  /** Returns the cursors to close when this task ends. */
-  Set<Cursor<?>> cursors() {
-    if (cursors == null) {
-      cursors = new LinkedHashSet<>();
-    }
-    return cursors;
   }
 
   @Nullable
@@ -422,15 +381,16 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
     return phase;
   }
 
-  /** Returns the thread that the task's stack is on, if any. Perhaps stale. */
-  public @Nullable Thread javaThread() {
+  /** Returns the task's stack as a log shows it, from any thread. Perhaps stale. */
+  public String formatStack(String indent) {
     TaskThread own = thread;
-    return own == null || own.task() != this ? null : own.thread();
+    Thread running = own == null || own.task() != this ? null : own.thread();
+    return running == null ? "" : Stacks.format(running, phase == Phase.WAITING, indent);
   }
 
   /** Returns the task's name. Most tasks are never asked, so they are numbered only then. */
   public String name() {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (name == null) {
         name = "Task-" + NAMES.incrementAndGet();
       }

@@ -1,7 +1,7 @@
 package dev.loopbridge.internal.task;
 
-import dev.loopbridge.internal.scheduler.Place;
-import dev.loopbridge.internal.scheduler.Seat;
+import dev.loopbridge.internal.scheduler.LoopThread;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadKind;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -10,44 +10,50 @@ import org.jspecify.annotations.Nullable;
  * The thread of a task. While that task waits for a body that it has called, such as that of a
  * scope, it lends the thread to that body's task.
  */
-public final class TaskThread extends Seat implements Role {
+public final class TaskThread extends LoopThread implements ThreadRole {
   private static final int CHECKPOINTS_PER_TURN = 256;
 
-  /** Whether the {@code toThread} call that started this, however indirectly, is still running. */
-  private final @Nullable AtomicBoolean callAboveIsRunning;
+  private final @Nullable AtomicBoolean nearestBlockingCall;
 
   final Watcher turn;
 
-  // Baton holder only. Diagnostics peek, and can do with stale values.
+  // Baton holder only. Diagnostics accept stale values.
   /** The innermost task, which is the one that can run. */
   private TaskState<?> task;
 
+  /** How many tasks have borrowed the thread, each from the one before. */
   private int lentTo;
   /** How deep the thread is in code that is not the coroutine's: operators, hooks, other steps. */
   private int outside;
 
+  /** Whether the task is inside a source's {@code subscribe} or {@code request}. */
   private boolean pulling;
+
   private @Nullable Object subscribing;
   private int checkpoints;
   private int suspendingCalls;
 
-  // This thread's alone. Only the thread in run() has one.
+  // Only this thread touches it. Null except on the thread that called run().
   private @Nullable Runnable onInterrupt;
 
   TaskThread(TaskState<?> first, @Nullable TaskThread creator) {
     super(first.loop, creator);
     this.task = first;
     this.turn = new Turn(first.loop);
-    Role role = creator != null ? creator : CURRENT.get();
-    if (role instanceof BlockingCall<?> call) {
-      this.callAboveIsRunning = call.isRunning;
-    } else {
-      this.callAboveIsRunning = role instanceof TaskThread above ? above.callAboveIsRunning : null;
-    }
+    ThreadRole role = creator != null ? creator : CURRENT.get();
+    this.nearestBlockingCall = role == null ? null : role.nearestBlockingCall();
   }
 
-  boolean isBeneathRunningCall() {
-    return callAboveIsRunning != null && callAboveIsRunning.get();
+  @Override
+  public @Nullable AtomicBoolean nearestBlockingCall() {
+    return nearestBlockingCall;
+  }
+
+  @Override
+  public String whyItCannotSuspend() {
+    return "in an operator's lambda or a subscriber's callback, which is not part of the"
+        + " coroutine even when it runs on its thread. Await the source first and go on in"
+        + " straight-line code, or return mono(() -> ...) from flatMap.";
   }
 
   /** Returns the task that is running on this thread, or was last. */
@@ -57,7 +63,7 @@ public final class TaskThread extends Seat implements Role {
 
   /** Makes the current thread this one until the task has ended. */
   void adoptCurrentThread(Runnable interrupted) {
-    Role before = CURRENT.get();
+    ThreadRole before = CURRENT.get();
     onInterrupt = interrupted;
     try {
       runHere();
@@ -117,14 +123,14 @@ public final class TaskThread extends Seat implements Role {
 
   /** Gives up the baton until {@link #turn} fires. */
   void suspend() {
-    subscribing = pulling ? subscribing : null; // It may hold the last item.
+    subscribing = pulling ? subscribing : null; // An old subscriber may hold its last item.
     outside++;
     awaitTurn();
     outside--;
     checkpoints = 0;
   }
 
-  /** A thread that never has to park would otherwise never notice. */
+  /** Looks for an interrupt of {@code run}, which a thread that never parks would not notice. */
   void pollInterrupt() {
     if (onInterrupt != null && Thread.interrupted()) {
       onInterrupt.run();
@@ -135,11 +141,12 @@ public final class TaskThread extends Seat implements Role {
     return outside == 0;
   }
 
-  /** Until {@link #stepInside}, code runs on this thread that must not suspend. */
+  @Override
   public void stepOutside() {
     outside++;
   }
 
+  @Override
   public void stepInside() {
     outside--;
   }
@@ -163,7 +170,7 @@ public final class TaskThread extends Seat implements Role {
     return pulling ? subscribing : null;
   }
 
-  /** Returns {@link #hasRunLong}. */
+  /** Counts an await that did not suspend, and returns {@link #hasRunLong}. */
   boolean countCheckpoint() {
     return ++checkpoints > CHECKPOINTS_PER_TURN;
   }
@@ -193,18 +200,18 @@ public final class TaskThread extends Seat implements Role {
     }
 
     @Override
-    protected Seat seat() {
+    protected LoopThread nextHolder() {
       return TaskThread.this;
     }
 
     @Override
-    protected Place place() {
-      return Place.ANYWHERE;
+    protected RunOn runOn() {
+      return RunOn.ANY_THREAD;
     }
 
     @Override
     protected void run() {
-      throw new AssertionError("A step with a seat is handed the baton, not run.");
+      throw new AssertionError("A thread's turn is handed the baton, not run.");
     }
   }
 }

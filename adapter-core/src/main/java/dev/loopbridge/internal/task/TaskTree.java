@@ -1,209 +1,155 @@
 package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Place;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who started what, for all the live work of a loop.
+ * Who started what, for all the live work of a loop. Its monitor is the loop's one lock.
  *
  * <p>The tree is laid out flat, like brackets: what a task or a block started, and what that
- * started, lies between its two nodes. One that ends unlinks just those two, and what it leaves
- * running falls to the bracket around it. So nothing is kept for finished work.
+ * started, lies between its two nodes. A member that ends unlinks just those two nodes, and what it
+ * leaves running falls to the bracket around it. So nothing is kept for finished work.
  */
 final class TaskTree {
-  private final Loop loop;
-  /** Before the first node and after the last. */
+  /** Comes before the first node and after the last, so its bracket is the whole tree. */
   final Node root = new Node(null);
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("this")
   private int liveWork;
 
-  @GuardedBy("loop.lock")
-  private long serial;
+  @GuardedBy("this")
+  private long newestSerial;
 
-  @GuardedBy("loop.lock")
-  private int ticket;
-
-  // Written under the loop's lock. Members whose cancel the baton holder is yet to finish.
-  private volatile @Nullable List<Member> unfinished;
-
-  // Baton holder only.
-  private boolean finishing;
-  private @Nullable GracePeriod newestGrace;
-
-  TaskTree(Loop loop) {
-    this.loop = loop;
+  TaskTree() {
+    root.end = root;
   }
 
-  /** Links {@code work} before {@code place}, and counts it as live. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  void add(Work<?> work, Node place) {
-    if (liveWork++ == 0) {
-      ticket = Loop.LIVE.join(loop);
-      PublicTypes.get().onLoopLive();
+  // ---- Counting work
+
+  /** Counts a piece of work as live, and returns its number in the order of starts. */
+  @GuardedBy("this")
+  long countStart() {
+    liveWork++;
+    return ++newestSerial;
+  }
+
+  @GuardedBy("this")
+  void countEnd() {
+    liveWork--;
+  }
+
+  @GuardedBy("this")
+  int liveWork() {
+    return liveWork;
+  }
+
+  synchronized long newestSerial() {
+    return newestSerial;
+  }
+
+  // ---- Linking
+
+  @GuardedBy("this")
+  boolean contains(Node node) {
+    return node.next != node;
+  }
+
+  @GuardedBy("this")
+  void link(Node node, Node successor) {
+    join(successor.previous, node);
+    join(node, successor);
+  }
+
+  /** Links {@code node} before {@code first}, with a bracket that closes before {@code successor}. */
+  @GuardedBy("this")
+  void linkAround(Node node, Node first, Node successor) {
+    link(node, first);
+    closeBracket(node, successor);
+  }
+
+  /** Returns the node before which to link what goes inside {@code bracket}. */
+  @GuardedBy("this")
+  Node endOf(Node bracket) {
+    return bracket.end != null ? bracket.end : closeBracket(bracket, bracket.next);
+  }
+
+  @GuardedBy("this")
+  private Node closeBracket(Node bracket, Node successor) {
+    Node end = new Node(null);
+    link(end, successor);
+    bracket.end = end;
+    return end;
+  }
+
+  /** Takes {@code node} out. What was inside it falls to the bracket around it. */
+  @GuardedBy("this")
+  void unlink(Node node) {
+    join(node.previous, node.next);
+    join(node, node);
+    if (node.end != null) {
+      unlink(node.end);
+      node.end = null;
     }
-    work.node.linkBefore(place);
-    work.unread().countWork(1);
-    work.serial = ++serial;
   }
 
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  void remove(Work<?> work) {
-    work.node.unlink();
-    work.unread().countWork(-1);
-    if (--liveWork == 0) {
-      Loop.LIVE.leave(loop, ticket);
+  /** Moves {@code node}, with all that is inside it, out of every bracket. */
+  @GuardedBy("this")
+  void moveToTop(Node node) {
+    Node last = node.end == null ? node : node.end;
+    join(node.previous, last.next);
+    join(root.previous, node);
+    join(last, root);
+  }
+
+  private static void join(Node first, Node second) {
+    first.next = second;
+    second.previous = first;
+  }
+
+  // ---- Walking
+
+  /** Visits what is inside {@code bracket}, in order. The visitor returns whether to go inside too. */
+  @GuardedBy("this")
+  void walk(Node bracket, Predicate<Member> visitor) {
+    Node end = bracket.end;
+    for (Node node = bracket.next; end != null && node != end; ) {
+      boolean inside = node.member != null && visitor.test(node.member);
+      node = inside || node.end == null ? node.next : node.end.next;
     }
   }
 
-  @GuardedBy("loop.lock")
-  boolean hasLiveWork() {
-    return liveWork > 0;
-  }
-
-  long newestSerial() {
-    synchronized (loop.lock) {
-      return serial;
-    }
-  }
-
-  /** Returns whether {@code task} has live work, and began all of it after {@code newest}. */
-  @SuppressWarnings("GuardedBy")
-  boolean hasOnlyWorkAfter(TaskState<?> task, long newest) {
-    synchronized (loop.lock) {
-      boolean any = false;
-      Node end = task.node.after();
-      for (Node node = task.node.next(); node != end; ) {
-        if (node.member instanceof Work<?> work) {
-          if (work.serial <= newest) {
-            return false;
-          }
-          any = true;
-        }
-        node = node.member instanceof Work ? node.after() : node.next();
+  /** Returns the members of one type inside {@code bracket}, at any depth and in order. */
+  synchronized <M> List<M> findAll(Node bracket, Class<M> type) {
+    List<M> found = new ArrayList<>();
+    walk(bracket, member -> {
+      if (type.isInstance(member)) {
+        found.add(type.cast(member));
       }
-      return any;
-    }
+      return true;
+    });
+    return found;
   }
 
-  /** Takes {@code work}, and what it started, away from the owner that it shares with the caller. */
-  @SuppressWarnings("GuardedBy")
-  void free(Work<?> work, TaskState<?> caller) {
-    Owner former;
-    synchronized (loop.lock) {
-      former = work.owner();
-      boolean shared = former != null && former.body != work && work.unread() == caller.unread();
-      if (!shared || work.isDone() || !loop.isOpen()) {
-        return;
+  /** Maps each member inside {@code bracket}, in order, to the nearest one there that encloses it. */
+  synchronized Map<Member, @Nullable Member> parentsInside(Node bracket) {
+    Map<Member, @Nullable Member> parents = new LinkedHashMap<>();
+    ArrayDeque<Node> open = new ArrayDeque<>();
+    for (Node node = bracket.next; bracket.end != null && node != bracket.end; node = node.next) {
+      if (node.member == null) {
+        open.pop();
+        continue;
       }
-      Owner owner = work instanceof TaskState<?> task ? Owner.ofFreed(task) : null;
-      Node end = work.node.after();
-      for (Node node = work.node; node != end; node = node.next()) {
-        if (node.member instanceof Work<?> moved && moved.owner() == former) {
-          moved.passTo(owner, moved == work);
-        } else if (node.member instanceof NestedBuilder nested) {
-          nested.passOn(former, owner);
-        }
+      parents.put(node.member, open.isEmpty() ? null : open.element().member);
+      if (node.end != null) {
+        open.push(node);
       }
-      work.node.moveBefore(root);
     }
-    if (former instanceof Scope scope) {
-      loop.submit(Place.ANYWHERE, scope::reviewIfWaiting);
-    }
-  }
-
-  @GuardedBy("loop.lock")
-  void finishLater(Member member) {
-    List<Member> queue = unfinished;
-    if (queue == null) {
-      queue = new ArrayList<>();
-      unfinished = queue;
-    }
-    queue.add(member);
-  }
-
-  /** Has the baton holder call {@link #finishCancels}, if there are any. */
-  void requestFinish() {
-    if (unfinished != null) {
-      loop.runOrSubmit(Place.ANYWHERE, this::finishCancels);
-    }
-  }
-
-  /** Wakes the cancelled work. A queue, not recursion, carries this down a chain of any length. */
-  void finishCancels() {
-    assert loop.isHeld();
-    if (finishing || unfinished == null) {
-      return;
-    }
-    finishing = true;
-    try {
-      while (unfinished != null) {
-        takeUnfinished().forEach(Member::finishCancel);
-      }
-    } finally {
-      finishing = false;
-      newestGrace = null;
-    }
-  }
-
-  private List<Member> takeUnfinished() {
-    synchronized (loop.lock) {
-      List<Member> queue = unfinished;
-      unfinished = null;
-      return queue == null ? List.of() : queue;
-    }
-  }
-
-  /** Returns the grace period of the cancels that are being finished, so that they share a timer. */
-  GracePeriod sharedGrace() {
-    if (newestGrace == null) {
-      newestGrace = new GracePeriod(loop, GracePeriod.LENGTH);
-    }
-    return newestGrace;
-  }
-
-  @SuppressWarnings("GuardedBy")
-  List<TaskState<?>> liveTasks() {
-    List<TaskState<?>> tasks = new ArrayList<>();
-    synchronized (loop.lock) {
-      for (Node node = root.next(); node != root; node = node.next()) {
-        if (node.member instanceof TaskState<?> task && !task.isDone()) {
-          tasks.add(task);
-        }
-      }
-      tasks.sort(Comparator.comparingLong(task -> task.serial));
-    }
-    return tasks;
-  }
-
-  @SuppressWarnings("GuardedBy")
-  List<WorkView> describe() {
-    List<WorkView> views = new ArrayList<>();
-    Set<UnreadOutcomes> books = new LinkedHashSet<>(Set.of(loop.unread));
-    synchronized (loop.lock) {
-      ArrayDeque<Node> ends = new ArrayDeque<>();
-      for (Node node = root.next(); node != root; node = node.next()) {
-        if (node == ends.peek()) {
-          ends.pop();
-        } else if (node.member instanceof Work<?> work) {
-          views.add(WorkView.of(work, ends.size()));
-          books.add(work.unread());
-          if (node.hasBracket()) {
-            ends.push(node.end());
-          }
-        }
-      }
-      books.forEach(book -> book.failures().forEach(entry -> views.add(WorkView.of(entry))));
-    }
-    return views;
+    return parents;
   }
 }

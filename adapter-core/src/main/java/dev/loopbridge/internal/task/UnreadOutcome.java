@@ -3,7 +3,8 @@ package dev.loopbridge.internal.task;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.Collector;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.TimerThread;
 import java.lang.ref.Cleaner;
 import java.util.concurrent.TimeUnit;
@@ -11,60 +12,66 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A failure, or a value in need of discarding, that nobody has read so far. It is closed exactly
- * once: by a reader, by the scope that it fails, when the last task that might read it has ended,
- * or after its future is collected. So it must not refer to that future.
+ * once: by a reader, or else as its {@link Fate} says. It must not refer to its future, which it
+ * outlives if that is garbage-collected.
  */
 final class UnreadOutcome implements Member {
-  private static final long RETRY = TimeUnit.SECONDS.toNanos(1);
+  /** What becomes of an outcome that stays unread. It only ever moves down this list. */
+  enum Fate {
+    /** A daemon's failure. */
+    FAILS_SCOPE_AT_ONCE,
+    /** Once the scope's body has ended. A timeout that abandons the work moves it on. */
+    FAILS_SCOPE,
+    /** Reported or discarded when the last task that might read it ends, or it is collected. */
+    REPORTED_OR_DISCARDED,
+    CLOSED
+  }
+
+  private static final long RETRY_DELAY = TimeUnit.SECONDS.toNanos(1);
 
   private final Loop loop;
-  private final UnreadOutcomes book;
+  private final UnreadOutcomes list;
   private final @Nullable Throwable error;
   private final String description;
 
-  @GuardedBy("loop.lock")
+  // Written under the loop's lock.
+  private volatile Fate fate = Fate.REPORTED_OR_DISCARDED;
+
+  @GuardedBy("loop.tree")
   private @Nullable Runnable discard;
 
-  /** The scope whose last signal waits for the watchers. */
-  @GuardedBy("loop.lock")
+  /** The scope of the work, whose last signal waits for the watchers. */
+  @GuardedBy("loop.tree")
   private @Nullable Scope scope;
 
-  /** Whether this fails that scope if it stays unread. */
-  @GuardedBy("loop.lock")
-  private boolean counts;
-
-  @GuardedBy("loop.lock")
-  private boolean ofDaemon;
-
   /** Where the failed work stood in the tree, for a timeout around it to find. */
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private @Nullable Node node;
 
-  @GuardedBy("loop.lock")
+  /** How many watchers may yet read this. */
+  @GuardedBy("loop.tree")
   private int watchers;
 
-  @GuardedBy("loop.lock")
+  /** Whether the one who was to read this has given up. */
+  @GuardedBy("loop.tree")
   private boolean orphan;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private boolean logged;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private boolean collected;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private Cleaner.@Nullable Cleanable cleanable;
 
-  // Written under the loop's lock.
-  private volatile boolean closed;
-
   UnreadOutcome(
-      UnreadOutcomes book,
+      UnreadOutcomes list,
       @Nullable Throwable error,
       @Nullable Runnable discard,
       String description) {
-    this.loop = book.loop;
-    this.book = book;
+    this.loop = list.loop;
+    this.list = list;
     this.error = error;
     this.discard = discard;
     this.description = description;
@@ -75,7 +82,11 @@ final class UnreadOutcome implements Member {
   }
 
   boolean isOpen() {
-    return !closed;
+    return fate != Fate.CLOSED;
+  }
+
+  boolean canFailItsScope() {
+    return fate.compareTo(Fate.FAILS_SCOPE) <= 0;
   }
 
   @Nullable
@@ -87,210 +98,195 @@ final class UnreadOutcome implements Member {
     return description;
   }
 
-  /** Makes this the outcome of work of {@code owner}, which stood at {@code place}. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  void account(Owner owner, @Nullable Node place, boolean abandoned, boolean daemon) {
-    scope = owner instanceof Scope live && !live.hasEnded() ? live : null;
-    counts = scope != null && error != null && !abandoned;
-    ofDaemon = daemon;
-    if (counts && place != null) {
-      node = new Node(this);
-      node.linkBefore(place);
+  // ---- Opening
+
+  /** Makes this the outcome of work of {@code owner}, which stood at {@code position}. */
+  void assignTo(Owner owner, @Nullable Node position, boolean abandoned, boolean daemon) {
+    synchronized (loop.tree) {
+      scope = owner instanceof Scope live && !live.hasEnded() ? live : null;
+      if (scope != null && error != null && !abandoned) {
+        fate = daemon ? Fate.FAILS_SCOPE_AT_ONCE : Fate.FAILS_SCOPE;
+        if (position != null) {
+          node = new Node(this);
+          loop.tree.link(node, position);
+        }
+      }
     }
   }
 
-  /** As {@link #account}, for a failure that is passed on from {@code origin}. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  void accountLike(@Nullable UnreadOutcome origin, Owner owner) {
-    if (origin != null && origin.scope == owner && !origin.closed) {
-      account(owner, origin.node, !origin.counts, false);
-    } else {
-      account(owner, null, false, false);
+  /** Has {@code heir}, which passes this failure on, stand where this does if they share an owner. */
+  void bequeathTo(UnreadOutcome heir, Owner heirsOwner) {
+    synchronized (loop.tree) {
+      boolean shared = scope == heirsOwner && isOpen();
+      heir.assignTo(heirsOwner, shared ? node : null, shared && !canFailItsScope(), false);
     }
   }
 
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
   void open() {
-    book.add(this);
-    refile();
+    synchronized (loop.tree) {
+      list.add(this);
+      updateLists();
+    }
   }
 
-  @GuardedBy("loop.lock")
+  // ---- Watchers
+
   boolean belongsToOwnerOf(TaskState<?> reader) {
-    return reader.loop == loop && reader.owner() == scope;
-  }
-
-  @GuardedBy("loop.lock")
-  boolean failsItsScope() {
-    return counts;
-  }
-
-  /** Returns whether this has outlived its future. A daemon's is about to fail the scope anyway. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  boolean isKeptBy(Scope keeper) {
-    return collected && scope == keeper && (!(ofDaemon && counts) || keeper.hasEnded());
-  }
-
-  /** Returns false if there is nothing left to watch. */
-  @GuardedBy("loop.lock")
-  boolean addWatcher(boolean delaysOwner) {
-    if (!closed) {
-      count(1, delaysOwner);
-    }
-    return !closed;
-  }
-
-  /** Returns whether somebody may have been waiting for this watcher to leave. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  boolean removeWatcher(boolean delaysOwner) {
-    count(-1, delaysOwner);
-    return watchers == 0 || (delaysOwner && scope != null && !scope.hasWatchers());
-  }
-
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  private void count(int change, boolean delaysOwner) {
-    watchers += change;
-    if (delaysOwner && scope != null) {
-      scope.countWatchers(change);
-    }
-    refile();
-  }
-
-  /** Keeps this in those sets of its book and its scope that it belongs in, and in no other. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  private void refile() {
-    boolean unwatched = !closed && watchers == 0;
-    book.file(this, unwatched, unwatched && orphan, unwatched && error != null && !logged);
-    if (scope != null && error != null) {
-      scope.file(this, unwatched && counts, ofDaemon);
-    }
-    if (node != null && !counts) {
-      node.unlink();
-      node = null;
+    synchronized (loop.tree) {
+      return reader.loop == loop && reader.owner() == scope;
     }
   }
 
-  void markRead() {
-    if (!closed) {
-      synchronized (loop.lock) {
-        close();
-      }
-      reviewReminder();
+  /** Returns whether somebody may have been waiting for a watcher that has left. */
+  boolean countWatchers(int change, boolean scopeWaitsForIt) {
+    synchronized (loop.tree) {
+      watchers += change;
+      boolean scopeIsFree = scopeWaitsForIt && scope != null && !scope.countReaders(change);
+      updateLists();
+      return watchers == 0 || scopeIsFree;
     }
-  }
-
-  /** Returns what would have discarded the value. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  @Nullable
-  Runnable close() {
-    Runnable pending = discard;
-    if (!closed) {
-      closed = true;
-      counts = false;
-      discard = null;
-      book.remove(this);
-      refile();
-      forgetScopeIfOver();
-      if (cleanable != null) {
-        cleanable.clean();
-      }
-    }
-    return pending;
-  }
-
-  /** A finished future must not keep its subscriber alive. */
-  @GuardedBy("loop.lock")
-  private void forgetScopeIfOver() {
-    if (closed && watchers == 0) {
-      scope = null;
-    }
-  }
-
-  void excuse() {
-    synchronized (loop.lock) {
-      counts = false;
-      refile();
-    }
-  }
-
-  @GuardedBy("loop.lock")
-  void orphan() {
-    orphan = true;
-    refile();
-  }
-
-  @GuardedBy("loop.lock")
-  void noteLogged() {
-    logged = true;
-    refile();
   }
 
   /** Called when a watcher has left without reading the outcome, or there never was one. */
-  @SuppressWarnings("GuardedBy")
-  void unwatched(FutureState<?> future) {
-    Scope judge;
-    boolean decisive;
-    synchronized (loop.lock) {
-      if (!closed && watchers == 0 && cleanable == null) {
-        cleanable = Collector.whenCollected(future, this::collected);
+  void onUnwatched(FutureState<?> future) {
+    Scope owner;
+    boolean decidesSomething;
+    synchronized (loop.tree) {
+      if (isOpen() && watchers == 0 && cleanable == null) {
+        cleanable = Collector.whenCollected(future, this::onCollected);
         if (cleanable == null) {
-          TimerThread.schedule(() -> unwatched(future), RETRY);
+          TimerThread.schedule(() -> onUnwatched(future), RETRY_DELAY);
         }
       }
-      judge = scope;
-      decisive = (judge != null && judge.needsReview()) || book.needsSettling();
+      owner = scope;
+      decidesSomething = (owner != null && owner.needsReview()) || list.needsSettling();
       forgetScopeIfOver();
     }
-    if (decisive) {
-      loop.submit(Place.CALLBACK_THREAD, () -> book.review(judge));
+    if (decidesSomething) {
+      list.reviewLater(owner);
     }
     reviewReminder();
   }
 
+  // ---- Changes of fate
+
+  /** Keeps this from failing its scope. */
+  void excuse() {
+    synchronized (loop.tree) {
+      fate = isOpen() ? Fate.REPORTED_OR_DISCARDED : Fate.CLOSED;
+      updateLists();
+    }
+  }
+
+  @Override
+  public boolean abandon(Sweep sweep, boolean begunByBlock) {
+    sweep.afterWalk(this::excuse);
+    return false;
+  }
+
+  void markOrphan() {
+    synchronized (loop.tree) {
+      orphan = true;
+      updateLists();
+    }
+  }
+
+  void markLogged() {
+    synchronized (loop.tree) {
+      logged = true;
+      updateLists();
+    }
+  }
+
+  void markRead() {
+    if (isOpen()) {
+      close();
+      reviewReminder();
+    }
+  }
+
+  /** Returns what discards the value, which is now up to the caller. */
+  @Nullable
+  Runnable close() {
+    synchronized (loop.tree) {
+      Runnable pending = discard;
+      if (isOpen()) {
+        fate = Fate.CLOSED;
+        discard = null;
+        list.remove(this);
+        updateLists();
+        forgetScopeIfOver();
+        if (cleanable != null) {
+          cleanable.clean();
+        }
+      }
+      return pending;
+    }
+  }
+
+  /** Keeps this in exactly those lists, of its subscription and its scope, that it belongs in. */
+  @GuardedBy("loop.tree")
+  private void updateLists() {
+    boolean unwatched = isOpen() && watchers == 0;
+    list.update(this, unwatched, unwatched && orphan, unwatched && error != null && !logged);
+    if (scope != null && unwatched && canFailItsScope()) {
+      scope.addUnreadFailure(this, fate == Fate.FAILS_SCOPE_AT_ONCE);
+    } else if (scope != null && error != null) {
+      scope.removeUnreadFailure(this);
+    }
+    if (node != null && !canFailItsScope()) {
+      loop.tree.unlink(node);
+      node = null;
+    }
+  }
+
+  /** A finished future must not keep its subscriber alive. */
+  @GuardedBy("loop.tree")
+  private void forgetScopeIfOver() {
+    if (!isOpen() && watchers == 0) {
+      scope = null;
+    }
+  }
+
   private void reviewReminder() {
     if (error != null) {
-      book.reviewReminder();
+      list.reviewReminder();
     }
   }
 
-  /** The entry stays open until the loop has it, so an owner that ends meanwhile still finds it. */
-  private void collected() {
-    if (!closed) {
-      loop.submit(Place.CALLBACK_THREAD, this::settle);
+  // ---- Garbage collection
+
+  /** This stays open until the loop gets to it, so an owner that ends meanwhile still finds it. */
+  private void onCollected() {
+    if (isOpen()) {
+      loop.submit(RunOn.CALLBACK_THREAD, this::keepOrSettle);
     }
   }
 
-  @SuppressWarnings("GuardedBy")
-  private void settle() {
+  private void keepOrSettle() {
     Runnable next;
-    synchronized (loop.lock) {
-      if (closed) {
+    synchronized (loop.tree) {
+      if (!isOpen()) {
         return;
       }
-      Scope judge = scope;
-      if (error != null && judge != null && !judge.hasEnded()) {
+      Scope owner = scope;
+      if (error != null && owner != null && !owner.hasEnded()) {
         collected = true;
-        next = judge.collectedFailures()::onCollected;
+        next = owner::onFailureCollected;
       } else {
         Runnable pending = close();
-        next = error != null ? () -> book.report(error) : requireNonNull(pending);
+        next = error != null ? () -> list.report(error) : requireNonNull(pending);
       }
     }
     next.run();
   }
 
-  @Override
-  @GuardedBy("loop.lock")
-  public boolean abandon(Sweep sweep, boolean begunByBlock) {
-    sweep.afterWalk(this::excuse);
-    return false;
+  /** Returns whether this has outlived its future. A daemon's is about to fail its scope anyway. */
+  boolean isKeptBy(Scope keeper) {
+    synchronized (loop.tree) {
+      return collected
+          && scope == keeper
+          && (fate != Fate.FAILS_SCOPE_AT_ONCE || keeper.hasEnded());
+    }
   }
 }

@@ -3,9 +3,9 @@ package dev.loopbridge.internal.task;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Call;
+import dev.loopbridge.internal.scheduler.Action;
 import dev.loopbridge.internal.scheduler.Log;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,25 +27,25 @@ public final class UnreadOutcomes {
   final Loop loop;
   private final @Nullable Consumer<Throwable> dropped;
 
-  /** A shared loop's own outcomes outlive its tasks, until the loop closes. */
-  @GuardedBy("loop.lock")
+  /** False for a shared loop's own outcomes, which can be read until that loop closes. */
+  @GuardedBy("loop.tree")
   private boolean endsWithLastTask;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private int liveWork;
 
-  /** For each failure, how many scopes are ending with it. Their work may still throw it again. */
-  @GuardedBy("loop.lock")
+  /** The failures that scopes are ending with, counted. Their work may throw the same one again. */
+  @GuardedBy("loop.tree")
   private @Nullable IdentityHashMap<Throwable, Integer> failingScopes;
 
   // Written under the loop's lock. Null until needed, which for most subscriptions is never.
   private volatile @Nullable Index index;
-  // Written under the loop's lock. Failures that the exception handler is yet to be given.
-  private volatile int reportsUnderWay;
+  /** How many failures the exception handler is yet to be given. */
+  private final AtomicInteger reportsUnderWay = new AtomicInteger();
   // Written by the baton holder.
-  private volatile @Nullable Call reminder;
+  private volatile @Nullable Action reminder;
 
-  /** Under the loop's lock. Each but the first holds only entries that nobody is watching. */
+  /** Under the loop's lock. All but {@code byFailure} hold only outcomes that nobody is watching. */
   private static final class Index {
     final IdentityHashMap<Throwable, Set<UnreadOutcome>> byFailure = new IdentityHashMap<>();
     final Set<UnreadOutcome> unwatched = new LinkedHashSet<>();
@@ -62,29 +63,22 @@ public final class UnreadOutcomes {
 
   /** Gives {@code error} to the exception handler, from any thread, unless a scope will throw it. */
   public void report(Throwable error) {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (failingScopes != null && failingScopes.containsKey(error)) {
         return;
       }
-      countReports(1);
+      reportsUnderWay.incrementAndGet();
     }
-    loop.runOrSubmit(Place.CALLBACK_THREAD, () -> {
-      countReports(-1);
+    loop.runOrSubmit(RunOn.CALLBACK_THREAD, () -> {
+      reportsUnderWay.decrementAndGet();
       handle(error);
     });
   }
 
-  @SuppressWarnings("NonAtomicVolatileUpdate") // Only ever written under the lock.
-  private void countReports(int change) {
-    synchronized (loop.lock) {
-      reportsUnderWay += change;
-    }
-  }
-
   /** Runs {@code action} once the exception handler has been given all that was reported. */
   public void afterReports(Runnable action) {
-    if (reportsUnderWay > 0) {
-      loop.submit(Place.CALLBACK_THREAD, action);
+    if (reportsUnderWay.get() > 0) {
+      loop.submit(RunOn.CALLBACK_THREAD, action);
     } else {
       action.run();
     }
@@ -109,7 +103,7 @@ public final class UnreadOutcomes {
   }
 
   void countFailingScopes(Throwable failure, int change) {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (failingScopes == null) {
         failingScopes = new IdentityHashMap<>(1);
       }
@@ -118,10 +112,9 @@ public final class UnreadOutcomes {
     }
   }
 
-  /** Closes the entries of other futures that failed with the very exception that was delivered. */
-  @SuppressWarnings("GuardedBy")
+  /** Closes the outcomes of other futures that failed with the very exception that was delivered. */
   public void markAllRead(Throwable delivered) {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       Index open = index;
       if (open != null) {
         List.copyOf(open.byFailure.getOrDefault(delivered, Set.of())).forEach(UnreadOutcome::close);
@@ -129,12 +122,12 @@ public final class UnreadOutcomes {
     }
   }
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   void countWork(int change) {
     liveWork += change;
   }
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private Index index() {
     Index open = index;
     if (open == null) {
@@ -144,87 +137,89 @@ public final class UnreadOutcomes {
     return open;
   }
 
-  @GuardedBy("loop.lock")
-  void add(UnreadOutcome entry) {
-    if (entry.isFailure()) {
-      index()
-          .byFailure
-          .computeIfAbsent(entry.error(), error -> new HashSet<>(2))
-          .add(entry);
+  void add(UnreadOutcome outcome) {
+    synchronized (loop.tree) {
+      if (outcome.isFailure()) {
+        index()
+            .byFailure
+            .computeIfAbsent(outcome.error(), error -> new HashSet<>(2))
+            .add(outcome);
+      }
     }
   }
 
-  @GuardedBy("loop.lock")
-  void remove(UnreadOutcome entry) {
-    index().byFailure.computeIfPresent(entry.error(), (error, entries) -> {
-      entries.remove(entry);
-      return entries.isEmpty() ? null : entries;
-    });
-  }
-
-  @GuardedBy("loop.lock")
-  void file(UnreadOutcome entry, boolean unwatched, boolean orphan, boolean toLog) {
-    Index open = index();
-    keepIn(open.unwatched, entry, unwatched);
-    keepIn(open.orphans, entry, orphan);
-    if (toLog) {
-      open.toLog.computeIfAbsent(entry, fresh -> loop.clock.after(REMINDER));
-    } else {
-      open.toLog.remove(entry);
+  void remove(UnreadOutcome outcome) {
+    synchronized (loop.tree) {
+      index().byFailure.computeIfPresent(outcome.error(), (error, outcomes) -> {
+        outcomes.remove(outcome);
+        return outcomes.isEmpty() ? null : outcomes;
+      });
     }
   }
 
-  static void keepIn(Set<UnreadOutcome> set, UnreadOutcome entry, boolean belongs) {
+  void update(UnreadOutcome outcome, boolean unwatched, boolean orphan, boolean toLog) {
+    synchronized (loop.tree) {
+      Index open = index();
+      keepIn(open.unwatched, outcome, unwatched);
+      keepIn(open.orphans, outcome, orphan);
+      if (toLog) {
+        open.toLog.computeIfAbsent(outcome, fresh -> loop.clock.after(REMINDER));
+      } else {
+        open.toLog.remove(outcome);
+      }
+    }
+  }
+
+  private static void keepIn(Set<UnreadOutcome> set, UnreadOutcome outcome, boolean belongs) {
     if (belongs) {
-      set.add(entry);
+      set.add(outcome);
     } else {
-      set.remove(entry);
+      set.remove(outcome);
     }
   }
 
-  /** Returns the failures that nobody is about to read. */
-  @GuardedBy("loop.lock")
+  /** Returns the failures that nobody is about to read, oldest first. */
   List<UnreadOutcome> failures() {
-    Index open = index;
-    return open == null
-        ? List.of()
-        : open.unwatched.stream().filter(UnreadOutcome::isFailure).toList();
-  }
-
-  @GuardedBy("loop.lock")
-  boolean needsSettling() {
-    return !dueToSettle().isEmpty();
-  }
-
-  @GuardedBy("loop.lock")
-  private Set<UnreadOutcome> dueToSettle() {
-    Index open = index;
-    if (open == null || liveWork > 0) {
-      return Set.of();
+    synchronized (loop.tree) {
+      Index open = index;
+      return open == null
+          ? List.of()
+          : open.unwatched.stream().filter(UnreadOutcome::isFailure).toList();
     }
-    return endsWithLastTask ? open.unwatched : open.orphans;
   }
 
-  void close() {
-    synchronized (loop.lock) {
+  boolean needsSettling() {
+    return index != null && !dueToSettle().isEmpty();
+  }
+
+  private Set<UnreadOutcome> dueToSettle() {
+    synchronized (loop.tree) {
+      if (liveWork > 0) {
+        return Set.of();
+      }
+      return endsWithLastTask ? index().unwatched : index().orphans;
+    }
+  }
+
+  void onLoopClosed() {
+    synchronized (loop.tree) {
       endsWithLastTask = true;
     }
-    settleIfEnded();
+    settleIfNoWorkIsLeft();
   }
 
-  /** Reports and discards what is left, if no task is. On a thread of the loop. */
-  @SuppressWarnings("GuardedBy")
-  void settleIfEnded() {
+  /** Reports or discards the outcomes that nobody can read any more. On a thread of the loop. */
+  void settleIfNoWorkIsLeft() {
     if (index == null) {
       return;
     }
     List<Runnable> actions = new ArrayList<>(0);
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       if (needsSettling()) {
         Set<Throwable> reported = Collections.newSetFromMap(new IdentityHashMap<>());
-        for (UnreadOutcome entry : List.copyOf(dueToSettle())) {
-          Runnable discard = entry.close();
-          Throwable error = entry.error();
+        for (UnreadOutcome outcome : List.copyOf(dueToSettle())) {
+          Runnable discard = outcome.close();
+          Throwable error = outcome.error();
           if (error == null) {
             actions.add(requireNonNull(discard));
           } else if (reported.add(error)) {
@@ -237,24 +232,29 @@ public final class UnreadOutcomes {
     reviewReminder();
   }
 
+  /** As {@link #review}, from any thread. */
+  void reviewLater(@Nullable Scope scope) {
+    loop.submit(RunOn.CALLBACK_THREAD, () -> review(scope));
+  }
+
   /** Looks again at all that the end of a piece of work, or of a watch, may have decided. */
   void review(@Nullable Scope scope) {
     if (scope != null) {
       scope.advance();
     }
-    settleIfEnded();
+    settleIfNoWorkIsLeft();
     loop.endIfDrained();
   }
 
   /** Keeps a timer for as long as a failure is unread and its owner's work goes on. */
   void reviewReminder() {
     if ((nextReminder() != null) != (reminder != null)) {
-      loop.runOrSubmit(Place.ANYWHERE, this::resetReminder);
+      loop.runOrSubmit(RunOn.ANY_THREAD, this::resetReminder);
     }
   }
 
   private @Nullable Long nextReminder() {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       Index open = index;
       return open == null || liveWork == 0 || open.toLog.isEmpty()
           ? null
@@ -263,7 +263,7 @@ public final class UnreadOutcomes {
   }
 
   private void resetReminder() {
-    Call earlier = reminder;
+    Action earlier = reminder;
     if (earlier != null) {
       earlier.cancel();
     }
@@ -271,23 +271,22 @@ public final class UnreadOutcomes {
     reminder = time == null ? null : loop.scheduleCheck(time, this::remind);
   }
 
-  @SuppressWarnings("GuardedBy")
   private void remind() {
     List<UnreadOutcome> overdue;
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       long now = loop.clock.now();
       overdue = index().toLog.entrySet().stream()
           .takeWhile(entry -> entry.getValue() <= now)
           .map(Map.Entry::getKey)
           .toList();
-      overdue.forEach(UnreadOutcome::noteLogged);
+      overdue.forEach(UnreadOutcome::markLogged);
     }
     resetReminder();
-    for (UnreadOutcome entry : overdue) {
+    for (UnreadOutcome outcome : overdue) {
       Log.warn(
-          "Nobody has read the failure of " + entry.description() + " for ten seconds, and its"
+          "Nobody has read the failure of " + outcome.description() + " for ten seconds, and its"
               + " owner still runs. Await it, or start it in a task group.",
-          requireNonNull(entry.error()));
+          requireNonNull(outcome.error()));
     }
   }
 }

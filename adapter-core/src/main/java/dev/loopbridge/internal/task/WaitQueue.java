@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tasks of any loops, waiting in line for something. Its monitor guards it, and is there for its
- * user to guard the something with.
+ * Tasks of any loops, waiting in line for something. Its monitor guards the line, and its user
+ * may use the same monitor to guard whatever is being waited for.
  *
  * <p>A waiter is granted or cancelled, never both, and stays in line until its task runs again, so
  * that a task cancelled after a grant can pass the grant on. Granting only takes note: call {@link
@@ -41,7 +41,7 @@ public final class WaitQueue {
     return uncancelled > 0;
   }
 
-  /** Returns how many there are of those. */
+  /** Returns how many are waiting, or were granted and have yet to run. */
   public int size() {
     return uncancelled;
   }
@@ -78,13 +78,9 @@ public final class WaitQueue {
   }
 
   /** Grants the head of the line, unless it has been granted or cancelled already. */
-  public void grantHead() {
-    if (hasWaiters()) {
-      synchronized (this) {
-        if (isHeadWaiting()) {
-          grantNext();
-        }
-      }
+  public synchronized void grantHead() {
+    if (isHeadWaiting()) {
+      grantNext();
     }
   }
 
@@ -94,8 +90,8 @@ public final class WaitQueue {
   }
 
   public synchronized void grantAll() {
-    while (grantNext()) {
-      // Each call grants one.
+    while (ungranted > 0) {
+      grantNext();
     }
   }
 

@@ -4,7 +4,7 @@ import dev.loopbridge.internal.scheduler.Step;
 import org.jspecify.annotations.Nullable;
 
 /** A step that waits in a future's list, and joins the ready queue of its loop when that is done. */
-public abstract sealed class Watcher extends Step permits Reaction, TaskThread.Turn {
+public abstract sealed class Watcher extends Step permits ActionWatcher, TaskThread.Turn {
   final Loop loop;
 
   // Written before the watcher is added.
@@ -20,8 +20,8 @@ public abstract sealed class Watcher extends Step permits Reaction, TaskThread.T
     this.loop = loop;
   }
 
-  /** Under the lock of the future's loop: whether the owner of {@code entry} waits for this. */
-  abstract boolean delaysOwnerOf(UnreadOutcome entry);
+  /** Returns whether the scope of {@code outcome} must wait until this has had its chance to read. */
+  abstract boolean delaysOwnerOf(UnreadOutcome outcome);
 
   void aimAt(@Nullable FutureState<?> target) {
     future = target;
@@ -39,28 +39,27 @@ public abstract sealed class Watcher extends Step permits Reaction, TaskThread.T
   }
 
   /** Notes that this watcher has had its chance to read the outcome. */
-  @SuppressWarnings("GuardedBy")
   void release() {
-    UnreadOutcome entry = counted;
+    UnreadOutcome outcome = counted;
     FutureState<?> watched = future;
-    if (entry != null && watched != null) {
+    if (outcome != null && watched != null) {
       boolean last;
-      synchronized (watched.loop.lock) {
-        last = counted != null && entry.removeWatcher(delaysOwner);
+      synchronized (watched.loop.tree) {
+        last = counted != null && outcome.countWatchers(-1, delaysOwner);
         counted = null;
       }
       if (last) {
-        entry.unwatched(watched);
+        outcome.onUnwatched(watched);
       }
     }
   }
 
-  /** Under the lock of the future's loop. */
-  @SuppressWarnings("GuardedBy")
-  void countOn(UnreadOutcome entry) {
-    delaysOwner = delaysOwnerOf(entry);
-    if (entry.addWatcher(delaysOwner)) {
-      counted = entry;
+  /** Counts this as a watcher of {@code outcome}. The caller holds the lock of the future's loop. */
+  void countOn(UnreadOutcome outcome) {
+    if (outcome.isOpen()) {
+      delaysOwner = delaysOwnerOf(outcome);
+      outcome.countWatchers(1, delaysOwner);
+      counted = outcome;
     }
   }
 

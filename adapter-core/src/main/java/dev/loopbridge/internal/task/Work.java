@@ -1,48 +1,75 @@
 package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.internal.scheduler.RunOn;
 import org.jspecify.annotations.Nullable;
 
-/** A future that something is busy producing, and that its owner waits for or cancels. */
+/**
+ * A future that something is busy producing, and that its owner waits for or cancels: a task or an
+ * {@link OwnedSource}. It lies in the tree from its start to its end.
+ */
 abstract class Work<T extends @Nullable Object> extends FutureState<T> implements Member {
-  /** How a piece of work relates to the daemons of its owner. */
-  enum Kind {
+  private enum Kind {
     ORDINARY,
-    /** Ends with the body, and its failure is the body's at once. */
+    /** Ends with its owner's body, and its failure fails that body at once. */
     DAEMON,
-    /** Ends with the body. */
+    /** Ends with its owner's body. */
     STARTED_BY_DAEMON
   }
 
   final Node node = new Node(this);
 
+  // Both are written under the loop's lock. A running task may read its own without it.
   /** Says in which order the work of one loop began. */
-  @GuardedBy("loop.lock")
-  long serial;
-
-  /** Null before this starts and after it ends, and for a shielded subscription. */
-  @GuardedBy("loop.lock")
+  private long serial;
+  /** Null before this starts and after it ends, and for a shielded source. */
   private @Nullable Owner owner;
 
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private Kind kind = Kind.ORDINARY;
 
   /** Whether the block that started this was cancelled. */
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   private boolean abandoned;
 
   Work(UnreadOutcomes unread) {
     super(unread.loop, unread);
   }
 
-  /** Under the loop's lock. A task may also ask for its own while it runs. */
-  @SuppressWarnings("GuardedBy")
+  final long serial() {
+    return serial;
+  }
+
   final @Nullable Owner owner() {
     return owner;
   }
 
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
+  @GuardedBy("loop.tree")
+  @SuppressWarnings("GuardedBy") // The loop's counts share the lock, and each task starts here.
+  final void enterTree(Node successor) {
+    loop.tree.link(node, successor);
+    serial = loop.onWorkStart();
+    unread().countWork(1);
+  }
+
+  /** Returns the scope that owned this. */
+  @GuardedBy("loop.tree")
+  @SuppressWarnings("GuardedBy") // As in enterTree.
+  final @Nullable Scope leaveTree() {
+    forgetAllButOutcome();
+    Scope scope = owner instanceof Scope owning ? owning : null;
+    loop.tree.unlink(node);
+    unread().countWork(-1);
+    loop.onWorkEnd();
+    setOwner(null);
+    return scope;
+  }
+
+  /** A finished future must keep nothing alive. Called under the loop's lock. */
+  abstract void forgetAllButOutcome();
+
+  @GuardedBy("loop.tree")
+  @SuppressWarnings("GuardedBy") // An owner is on the loop of its work.
   final void setOwner(@Nullable Owner next) {
     if (owner != null && owner.body != this) {
       owner.countWork(-1);
@@ -53,92 +80,102 @@ abstract class Work<T extends @Nullable Object> extends FutureState<T> implement
     }
   }
 
-  /** Makes this the work of {@code task}'s owner: abandoned, if its block has been cancelled. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  final void inherit(TaskState<?> task, boolean asDaemon) {
+  /** Makes this the work of {@code task}'s owner. Work that a cancelled block starts is abandoned. */
+  @GuardedBy("loop.tree")
+  @SuppressWarnings("GuardedBy") // A creator is on the loop of its work.
+  final void inheritOwner(TaskState<?> task, boolean asDaemon) {
+    if (owner != null) {
+      return; // The body of a scope is its own owner.
+    }
     Work<?> creator = task;
     setOwner(creator.owner);
-    abandoned = creator.abandoned || task.cancellation.isBlocksDue();
+    abandoned = creator.abandoned || task.cancellation.mustThrowBlockCancel();
     if (asDaemon || creator.kind != Kind.ORDINARY) {
       kind = asDaemon ? Kind.DAEMON : Kind.STARTED_BY_DAEMON;
     }
-    if (owner != null && endsWithBody()) {
-      owner.noteHelper();
+    if (abandoned || kind != Kind.ORDINARY) {
+      tellOwnerIfHelper();
     }
-  }
-
-  /** Moves this to the owner that {@code shield} has made, or to none. */
-  @GuardedBy("loop.lock")
-  final void passTo(@Nullable Owner next, boolean isRoot) {
-    setOwner(next);
-    abandoned = false;
-    kind = isRoot ? Kind.ORDINARY : kind;
   }
 
   /** Returns false if this, and so all inside it, was abandoned before. */
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   final boolean markAbandoned() {
     boolean first = !abandoned;
     abandoned = true;
-    if (owner != null && endsWithBody()) {
-      owner.noteHelper();
-    }
+    tellOwnerIfHelper();
     return first;
   }
 
-  @GuardedBy("loop.lock")
-  final boolean endsWithBody() {
-    return kind != Kind.ORDINARY || (abandoned && owner instanceof Scope);
+  private void tellOwnerIfHelper() {
+    if (owner != null && endsWithBody()) {
+      owner.noteHelper();
+    }
   }
 
-  /** Returns the scope that owned this. */
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  @Nullable
-  Scope leaveTree() {
-    Scope scope = owner instanceof Scope owning ? owning : null;
-    loop.tree.remove(this);
-    setOwner(null);
-    return scope;
+  /** Returns whether this is a helper: work that is cancelled when its owner's body ends. */
+  final boolean endsWithBody() {
+    synchronized (loop.tree) {
+      return kind != Kind.ORDINARY || (abandoned && owner instanceof Scope);
+    }
+  }
+
+  /** A task becomes the owner of what it has started. A source is left with no owner. */
+  @Override
+  public final void takeFromOwner(TaskState<?> caller) {
+    Owner former;
+    synchronized (loop.tree) {
+      former = owner;
+      if (former == null
+          || former.body == this
+          || unread() != caller.unread()
+          || isDone()
+          || !loop.isOpen()) {
+        return;
+      }
+      Owner next = this instanceof TaskState<?> task ? Owner.ofShielded(task) : null;
+      kind = Kind.ORDINARY;
+      changeOwner(former, next);
+      loop.tree.findAll(node, Member.class).forEach(inside -> inside.changeOwner(former, next));
+      loop.tree.moveToTop(node);
+    }
+    if (former instanceof Scope scope) {
+      loop.submit(RunOn.ANY_THREAD, scope::reviewLaterIfNeeded);
+    }
+  }
+
+  @Override
+  @GuardedBy("loop.tree")
+  public final void changeOwner(Owner former, @Nullable Owner next) {
+    if (owner == former) {
+      setOwner(next);
+      abandoned = false;
+    }
   }
 
   /** Returns whether {@code task} is this work, or lies inside it in the tree. */
   public final boolean encloses(TaskState<?> task) {
-    synchronized (loop.lock) {
-      Node end = node.after();
-      for (Node at = node; at != end; at = at.next()) {
-        if (at.member == task) {
-          return true;
-        }
-      }
-      return false;
-    }
+    return task == this || loop.tree.findAll(node, TaskState.class).contains(task);
   }
 
   @Override
-  public final void free(TaskState<?> caller) {
-    loop.tree.free(this, caller);
-  }
-
-  @Override
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  final void account(UnreadOutcome opened) {
+  @GuardedBy("loop.tree")
+  final void assignToOwner(UnreadOutcome outcome) {
     if (owner != null) {
-      opened.account(owner, node, abandoned, kind == Kind.DAEMON);
+      outcome.assignTo(owner, node, abandoned, kind == Kind.DAEMON);
     }
   }
 
-  @GuardedBy("loop.lock")
   final String describeOwnership() {
-    if (owner != null && owner.body != this) {
-      return (kind != Kind.ORDINARY ? "daemon, " : "") + (abandoned ? "abandoned, " : "")
-          + "owner: \"" + owner.body.name() + "\"";
+    synchronized (loop.tree) {
+      if (owner != null && owner.body != this) {
+        return (kind != Kind.ORDINARY ? "daemon, " : "") + (abandoned ? "abandoned, " : "")
+            + "owner: \"" + owner.body.name() + "\"";
+      }
+      if (owner instanceof Scope scope) {
+        return scope.body.depth() == TaskState.TOP ? "owner: a subscription" : "owner: its caller";
+      }
+      return "no owner";
     }
-    if (owner instanceof Scope scope) {
-      return scope.body.depth() == TaskState.TOP ? "owner: a subscription" : "owner: its caller";
-    }
-    return "no owner";
   }
 }

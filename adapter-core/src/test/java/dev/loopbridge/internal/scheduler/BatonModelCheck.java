@@ -2,14 +2,10 @@ package dev.loopbridge.internal.scheduler;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.loopbridge.internal.diagnostics.Watchdog;
 import dev.loopbridge.internal.task.FutureState;
-import java.lang.reflect.Field;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jetbrains.lincheck.Lincheck;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -23,14 +19,6 @@ class BatonModelCheck {
   @SuppressWarnings("UnusedVariable")
   private static volatile Object published;
 
-  /** The watchdog comes and goes by the clock, so with it no interleaving could be replayed. */
-  @BeforeAll
-  static void keepTheWatchdogFromStarting() throws ReflectiveOperationException {
-    Field onDuty = Watchdog.class.getDeclaredField("ON_DUTY");
-    onDuty.setAccessible(true);
-    ((AtomicBoolean) onDuty.get(null)).set(true);
-  }
-
   /** The inbox alone has so few steps that the search gets as deep as two holders would need. */
   @Test
   void theInboxGivesTheBatonToOneThreadAtATime() {
@@ -40,7 +28,7 @@ class BatonModelCheck {
       AtomicInteger mostHolders = new AtomicInteger();
       AtomicInteger steps = new AtomicInteger();
       Runnable guest = () -> {
-        if (!inbox.postOrTakeBaton(new Call(Place.ANYWHERE, () -> {}))) {
+        if (!inbox.postOrTakeBaton(new Action(RunOn.ANY_THREAD, () -> {}))) {
           steps.incrementAndGet();
           do {
             mostHolders.accumulateAndGet(holders.incrementAndGet(), Math::max);
@@ -62,11 +50,11 @@ class BatonModelCheck {
     check(model -> {
       model.inParallel(
           () -> {
-            model.post(Place.ANYWHERE, "a1");
-            model.post(Place.ANYWHERE, "a2");
+            model.post(RunOn.ANY_THREAD, "a1");
+            model.post(RunOn.ANY_THREAD, "a2");
           },
-          () -> model.post(Place.ANYWHERE, "b1"),
-          () -> model.post(Place.ANYWHERE, "c1"));
+          () -> model.post(RunOn.ANY_THREAD, "b1"),
+          () -> model.post(RunOn.ANY_THREAD, "c1"));
       model.assertTurns("a1", "a2", "b1", "c1");
     });
   }
@@ -74,9 +62,9 @@ class BatonModelCheck {
   @Test
   void aGuestHandsOverToACallbackThread() {
     check(model -> {
-      model.inParallel(() -> model.post(Place.CALLBACK_THREAD, "a1"), () -> {
-        model.post(Place.ANYWHERE, "b1");
-        model.post(Place.CALLBACK_THREAD, "b2");
+      model.inParallel(() -> model.post(RunOn.CALLBACK_THREAD, "a1"), () -> {
+        model.post(RunOn.ANY_THREAD, "b1");
+        model.post(RunOn.CALLBACK_THREAD, "b2");
       });
       model.assertTurns("a1", "b1", "b2");
     });
@@ -100,7 +88,7 @@ class BatonModelCheck {
     check(model -> {
       model.startYielding("a");
       model.startYielding("b");
-      model.inParallel(() -> model.post(Place.ANYWHERE, "c1"));
+      model.inParallel(() -> model.post(RunOn.ANY_THREAD, "c1"));
       model.assertTurns("a1", "a2", "b1", "b2", "c1");
     });
   }

@@ -1,10 +1,8 @@
 package dev.loopbridge.internal.scheduler;
 
-import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
-import dev.loopbridge.TimeSource;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
@@ -20,9 +18,6 @@ import java.util.function.Consumer;
  * source of threads differs: Lincheck schedules platform threads, and must see them end.
  */
 final class ModelledLoop {
-  static {
-    requireNonNull(TimeSource.system()); // Has the public package install its types.
-  }
 
   private final ConcurrentLinkedQueue<Thread> threads = new ConcurrentLinkedQueue<>();
   final Loop loop = new Loop(new JumpingClock(), body -> newThread(body).start(), null);
@@ -46,7 +41,7 @@ final class ModelledLoop {
         .startUnowned(null);
   }
 
-  void post(Place place, String turn) {
+  void post(RunOn place, String turn) {
     loop.submit(place, () -> hold(turn));
   }
 

@@ -12,7 +12,9 @@ public final class ReactorLibrary implements Library {
     BlockRefusal.install();
   }
 
-  /** A task's thread may wait for our own work, though Reactor has been told that it must not block. */
+  /**
+   * A task's thread may wait for our own work, though Reactor has been told that it must not block.
+   */
   @Override
   public boolean isNonBlockingThread() {
     return !BlockRefusal.appliesToCaller() && Schedulers.isInNonBlockingThread();

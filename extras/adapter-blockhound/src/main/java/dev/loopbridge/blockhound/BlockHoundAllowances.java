@@ -15,7 +15,7 @@ public final class BlockHoundAllowances implements BlockHoundIntegration {
     builder.allowBlockingCallsInside(SCHEDULER + "TimerThread", "schedule");
     builder.allowBlockingCallsInside(SCHEDULER + "TimerThread", "require");
     // The lock that a pool, or the scheduler of virtual threads, takes when it adds a thread.
-    builder.allowBlockingCallsInside(SCHEDULER + "Seat", "receiveBaton");
+    builder.allowBlockingCallsInside(SCHEDULER + "LoopThread", "receiveBaton");
     builder.allowBlockingCallsInside(SCHEDULER + "Baton", "startCallbackThread");
     // The first use of the library reads the list of bridges, much as it reads its own classes.
     builder.allowBlockingCallsInside(SCHEDULER + "Libraries", "load");

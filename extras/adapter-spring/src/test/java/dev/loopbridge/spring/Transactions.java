@@ -7,7 +7,9 @@ import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import reactor.core.publisher.Mono;
 
-/** A service with a plain method for each kind of transaction. Each runs the block that it is given. */
+/**
+ * A service with a plain method for each kind of transaction. Each runs the block that it is given.
+ */
 class Transactions {
   @Transactional
   void required(Coroutine.OfVoid block) throws Exception {

@@ -1,13 +1,28 @@
 package dev.loopbridge.packaging;
 
+import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.targetOwner;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.loopbridge.CancelledError;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
@@ -29,6 +44,7 @@ class PackageOrderTest {
   void eachPackageUsesOnlyThoseBeforeIt() {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
+        .ignoreDependency(resideInAPackage(TASK), equivalentTo(CancelledError.class))
         .ensureAllClassesAreContainedInArchitecture()
         .layer("scheduler")
         .definedBy(SCHEDULER)
@@ -61,7 +77,7 @@ class PackageOrderTest {
         .whereLayer("sync")
         .mayOnlyAccessLayers("scheduler", "task", "model")
         .whereLayer("streams")
-        .mayOnlyAccessLayers("scheduler", "task", "model", "sync")
+        .mayOnlyAccessLayers("scheduler", "task", "diagnostics", "model", "sync")
         .whereLayer("reactor")
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("rxjava")
@@ -77,9 +93,47 @@ class PackageOrderTest {
         .and()
         .haveNameNotMatching(".*[.]ThreadLocals([$].*)?")
         .should()
-        .onlyDependOnClassesThat()
-        .resideInAnyPackage(
-            SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..", "com.google.errorprone..")
+        .onlyDependOnClassesThat(resideInAnyPackage(
+                SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..", "com.google.errorprone..")
+            .or(equivalentTo(CancelledError.class)))
+        .check(LIBRARY);
+  }
+
+  /** To change one of these classes, you must understand them all. Build new ones on top instead. */
+  @Test
+  void theKernelsCycleDoesNotGrow() {
+    Map<String, Set<String>> uses = new HashMap<>();
+    for (JavaClass type : LIBRARY.that(resideInAPackage(TASK))) {
+      type.getDirectDependenciesFromSelf()
+          .forEach(use -> uses.computeIfAbsent(fileOf(type), any -> new HashSet<>())
+              .add(fileOf(use.getTargetClass().getBaseComponentType())));
+    }
+    String task = TASK + ".TaskState";
+
+    assertThat(reachableFrom(task, uses))
+        .filteredOn(other -> reachableFrom(other, uses).contains(task))
+        .hasSizeBetween(2, 23);
+  }
+
+  @Test
+  void onlyTheTreeTouchesTheLinksThatItsLockGuards() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*[.](TaskTree|Node)")
+        .should()
+        .accessFieldWhere(targetOwner(name(TASK + ".Node")))
+        .check(LIBRARY);
+  }
+
+  @Test
+  void noPublicTypeExtendsAnInternalOne() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("..internal..")
+        .and()
+        .arePublic()
+        .should()
+        .beAssignableTo(resideInAPackage("dev.loopbridge..internal.."))
         .check(LIBRARY);
   }
 
@@ -97,5 +151,17 @@ class PackageOrderTest {
         .dependOnClassesThat()
         .resideInAPackage("org.reactivestreams..")
         .check(LIBRARY);
+  }
+
+  private static String fileOf(JavaClass type) {
+    return type.getName().replaceAll("[$].*", "");
+  }
+
+  private static Set<String> reachableFrom(String start, Map<String, Set<String>> uses) {
+    Set<String> reached = new TreeSet<>();
+    for (var next = new ArrayDeque<>(List.of(start)); !next.isEmpty(); ) {
+      uses.getOrDefault(next.remove(), Set.of()).stream().filter(reached::add).forEach(next::add);
+    }
+    return reached;
   }
 }

@@ -8,12 +8,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Discards the values that one call has been handed and will not return, each object once. */
-final class Leftovers {
+final class UnreturnedValues {
   private final @Nullable Environment environment;
   private @Nullable Object returned;
   private @Nullable Set<Object> discarded;
 
-  Leftovers(@Nullable Environment environment) {
+  UnreturnedValues(@Nullable Environment environment) {
     this.environment = environment;
   }
 

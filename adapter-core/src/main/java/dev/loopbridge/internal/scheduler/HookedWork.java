@@ -3,16 +3,16 @@ package dev.loopbridge.internal.scheduler;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
-/** Work on its way to another thread, through the hooks that a scheduler's work goes through. */
-public final class Handover<T extends @Nullable Object> implements Runnable {
+/** Work for another thread, passed through the {@code onSchedule} hooks of Reactor and RxJava. */
+public final class HookedWork<T extends @Nullable Object> implements Runnable {
   private final Callable<T> work;
 
-  // The thread that runs the work.
+  // Only the thread that runs the work touches these.
   private boolean ran;
   private @Nullable T value;
   private @Nullable Throwable error;
 
-  private Handover(Callable<T> work) {
+  private HookedWork(Callable<T> work) {
     this.work = work;
   }
 
@@ -23,13 +23,13 @@ public final class Handover<T extends @Nullable Object> implements Runnable {
 
   /** Returns {@code work} as decorated, now, by each library's {@code onSchedule} hook. */
   public static <T extends @Nullable Object> Callable<T> hooked(Callable<T> work) {
-    Handover<T> handover = new Handover<>(work);
-    Runnable decorated = Library.ALL.onSchedule(handover);
-    return decorated == handover
+    HookedWork<T> hooked = new HookedWork<>(work);
+    Runnable decorated = Library.ALL.onSchedule(hooked);
+    return decorated == hooked
         ? work
         : () -> {
           decorated.run();
-          return handover.result();
+          return hooked.result();
         };
   }
 

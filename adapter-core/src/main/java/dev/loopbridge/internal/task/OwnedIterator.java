@@ -1,15 +1,11 @@
 package dev.loopbridge.internal.task;
 
-import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.CancelledError;
 import dev.loopbridge.internal.scheduler.Headroom;
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.Unchecked;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
-import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A new item wakes only one reader, or many readers would cost the square of their number. That
  * reader may leave the item where it is, so each reader that stops waiting wakes the next.
  */
-public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
+public abstract class OwnedIterator<T> implements Iterator<T>, Rewindable<T>, Member {
   private enum State {
     OPEN,
     CLOSED,
@@ -29,13 +25,16 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
 
   protected final TaskState<?> opener;
 
-  @SuppressWarnings("this-escape") // The node only keeps the reference, and is linked by open().
-  private final Node node = new Node(this);
+  @SuppressWarnings("this-escape") // Both only keep the reference until open().
+  private final Runnable closeWithTask = this::closeAsTaskEnds;
+
+  @SuppressWarnings("this-escape")
+  final Node node = new Node(this);
 
   // Written under the loop's lock.
   private volatile State state = State.OPEN;
 
-  protected Cursor(TaskState<?> opener) {
+  protected OwnedIterator(TaskState<?> opener) {
     this.opener = opener;
   }
 
@@ -47,6 +46,7 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
     return null;
   }
 
+  /** Wakes one task that is waiting in {@link #fetch}, if there is any. */
   protected abstract void wakeNextReader();
 
   /** Returns the next item if it is at hand. */
@@ -55,7 +55,7 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   /** Frees what is held and wakes any reader. Called once, with the baton; must not throw. */
   protected abstract void release();
 
-  /** Returns the subscription that feeds this, if any. A cancel of the opener's work takes it. */
+  /** Returns the subscription that feeds this, if any. It is cancelled with the opener's work. */
   protected @Nullable Source source() {
     return null;
   }
@@ -67,25 +67,22 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
 
   /** Enters this in the opener's work. Called by the opener, before anything else. */
   public final void open() {
-    synchronized (opener.loop.lock) {
-      node.linkBefore(opener.placeForWork());
-      opener.cursors().add(this);
+    synchronized (opener.loop.tree) {
+      opener.loop.tree.link(node, opener.positionForNewWork());
+      opener.atEnd().add(closeWithTask);
     }
   }
 
-  /** Returns the node before which to link the work that feeds this. */
-  @GuardedBy("opener.loop.lock")
-  @SuppressWarnings("GuardedBy")
-  final Node place() {
-    opener.cancellation.onNewWork(null);
-    return node.isLinked() ? node.end() : opener.placeForWork();
+  /** Starts the task that feeds this, as the opener's work, whoever is reading just now. */
+  protected final void startProducer(TaskState<?> producer) {
+    producer.startAt(opener, this::positionForProducer);
   }
 
-  /** Returns where a builder belongs that this is subscribed to. */
-  public final NestedBuilder.Site site() {
-    return () -> node.isLinked()
-        ? new NestedBuilder.Spot(node.end(), opener.owner(), opener.unread())
-        : null;
+  private Node positionForProducer() {
+    TaskTree tree = opener.loop.tree;
+    synchronized (tree) {
+      return tree.contains(node) ? tree.endOf(node) : opener.positionForNewWork();
+    }
   }
 
   @Override
@@ -94,7 +91,7 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
       return false;
     }
     TaskState<?> reader = reader();
-    reader.throwIfOwnerCancelled();
+    reader.cancellation.throwIfOwnerCancelIsDue();
     boolean found = fetch(reader);
     wakeNextReader();
     return found;
@@ -113,11 +110,11 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
       }
     }
     if (state == State.CLOSED_WITH_TASK) {
-      throw closedWithTask(); // The end was not the source's own.
+      throw closedWithTask(); // Returning false would pass for the source's own end.
     }
     if (state == State.CANCELLED) {
-      reader().throwIfCancelled();
-      throw PublicTypes.get().newCancelledError();
+      reader().cancellation.throwIfDue();
+      throw new CancelledError();
     }
     return false;
   }
@@ -134,13 +131,13 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
     return item;
   }
 
-  /** Another task may be the loser of a race, and must then take nothing. */
+  /** A task that has lost a race must take no item, so its owner's cancel comes first. */
   private boolean mayTakeAtOnce() {
     if (opener.isCaller()) {
       return true;
     }
     TaskState<?> reader = CurrentTask.orNull();
-    return opener.loop.isHeld() && (reader == null || !reader.cancellation.isOwnersDue());
+    return opener.loop.isHeld() && (reader == null || !reader.cancellation.mustThrowOwnerCancel());
   }
 
   /** Closes, from any thread. */
@@ -151,14 +148,8 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
     close(State.CLOSED);
   }
 
-  /** Closes {@code cursors} newest first. */
-  static void closeAllWithTask(Set<Cursor<?>> cursors, Loop loop) {
-    List<Cursor<?>> open;
-    synchronized (loop.lock) {
-      open = new ArrayList<>(cursors);
-    }
-    Collections.reverse(open);
-    open.forEach(cursor -> cursor.close(State.CLOSED_WITH_TASK));
+  private void closeAsTaskEnds() {
+    close(State.CLOSED_WITH_TASK);
   }
 
   protected final boolean isOpen() {
@@ -166,19 +157,19 @@ public abstract class Cursor<T> implements Iterator<T>, Rewindable<T>, Member {
   }
 
   private void close(State how) {
-    synchronized (opener.loop.lock) {
+    synchronized (opener.loop.tree) {
       if (!isOpen()) {
         return;
       }
       state = how;
-      node.unlink();
-      opener.cursors().remove(this);
+      opener.loop.tree.unlink(node);
+      opener.atEnd().remove(closeWithTask);
     }
     Source source = source();
     if (source != null) {
       source.cancel();
     }
-    opener.loop.runOrSubmit(Place.LOOP_THREAD, this::release);
+    opener.loop.runOrSubmit(RunOn.LOOP_THREAD, this::release);
   }
 
   @Override

@@ -3,13 +3,13 @@ package dev.loopbridge.internal.scheduler;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Decides when the thread whose turn is the next but one waits for it awake. Waking a parked thread
- * takes microseconds, which is more than many a turn does. But the spin is wasted if the turn is long
- * or no processor is free, so each that fails makes the next one rarer. Baton holder only.
+ * Decides whether the thread whose turn is the next but one spins for it. Waking a parked thread
+ * takes microseconds, which is longer than many turns. But the spin is wasted if the turn is long or
+ * no processor is free, so each wasted spin makes the next one rarer. Baton holder only.
  */
-final class Rally {
+final class SpinPolicy {
   static final boolean POSSIBLE = Runtime.getRuntime().availableProcessors() > 1;
-  /** Most loops serve one request, and hand over less often than this. */
+  /** No thread spins in a loop's first steps. Most loops serve one request, and have no more. */
   static final int STEPS_BEFORE = 64;
 
   static final long LONGEST_SPIN = TimeUnit.MICROSECONDS.toNanos(25);

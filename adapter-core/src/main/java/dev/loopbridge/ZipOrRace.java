@@ -16,11 +16,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** {@code zip} and {@code race}: operands that run until one of them decides, and no longer. */
-final class Contest<T extends @Nullable Object> {
+final class ZipOrRace<T extends @Nullable Object> {
   private final TaskState<?> task;
   private final Block block;
   private final List<Operand<T>> operands;
-  private final boolean valueDecides;
+  private final boolean isRace;
   private final Signal decided;
 
   // Baton holder only.
@@ -28,8 +28,8 @@ final class Contest<T extends @Nullable Object> {
   private @Nullable Operand<T> decider;
   private boolean over;
 
-  private Contest(
-      String call, Collection<? extends Awaitable<? extends T>> awaitables, boolean valueDecides) {
+  private ZipOrRace(
+      String call, Collection<? extends Awaitable<? extends T>> awaitables, boolean isRace) {
     this.task = CurrentTask.require(call);
     task.suspension.yieldIfLongRunning();
     for (Awaitable<?> awaitable : Arguments.copyOf(awaitables)) {
@@ -39,22 +39,23 @@ final class Contest<T extends @Nullable Object> {
     }
     this.block = Block.open(task);
     this.operands = Operand.startAll(Caller.of(task), awaitables);
-    this.valueDecides = valueDecides;
+    this.isRace = isRace;
     this.remaining = operands.size();
     this.decided = new Signal(task, call) {
       @Override
       protected void onDone() {
-        cancelTheRest(); // Also at the caller's cancel: an operand may run before the caller does.
+        // Also when the caller is cancelled, as an operand may run before the caller does.
+        cancelTheRest();
       }
     };
   }
 
   /** Returns the values of all operands, or throws the first failure. */
   static List<@Nullable Object> zip(Awaitable<?>... awaitables) {
-    Contest<@Nullable Object> contest = new Contest<>("zip()", Arrays.asList(awaitables), false);
-    contest.run(); // The first to fail, or else the last to succeed.
+    ZipOrRace<@Nullable Object> zip = new ZipOrRace<>("zip()", Arrays.asList(awaitables), false);
+    zip.run(); // Throws the first failure.
     List<@Nullable Object> values = new ArrayList<>(awaitables.length);
-    contest.operands.forEach(operand -> values.add(operand.state().get()));
+    zip.operands.forEach(operand -> values.add(operand.state().get()));
     return values;
   }
 
@@ -63,7 +64,7 @@ final class Contest<T extends @Nullable Object> {
     if (requireNonNull(awaitables, "operands").isEmpty()) {
       throw new IllegalArgumentException("race() needs at least one operand.");
     }
-    return new Contest<T>("race()", awaitables, true).run();
+    return new ZipOrRace<T>("race()", awaitables, true).run();
   }
 
   /** Returns or throws the outcome of the operand that decided, once all have ended. */
@@ -74,9 +75,9 @@ final class Contest<T extends @Nullable Object> {
       watchers.add(operand.state().holdUrgently(task, () -> onDone(operand)));
     }
     Error cancel = task.suspension.awaitCatchingCancel(decided);
-    if (cancel != null && isWon() && !block.isCancelledByOwner()) {
+    if (cancel != null && isWon() && !block.cancellation.isOverruledByOwner()) {
       // The winner may have taken an item, so this later cancel is left for the next await.
-      task.cancellation.putBack();
+      task.cancellation.leaveForNextAwait();
       cancel = null;
     }
     for (Operand<T> operand : operands) {
@@ -84,10 +85,11 @@ final class Contest<T extends @Nullable Object> {
     }
     block.closeAfterCancelledTasks();
     if (cancel != null) {
-      Error unused = task.takeCancel(); // One CancelledError will do for all that came meanwhile.
+      // One CancelledError will do for all that came meanwhile.
+      Error unused = task.cancellation.takeIfDue();
     }
     FutureState<T> winner = cancel == null && decider != null ? decider.state() : null;
-    passOver(winner);
+    settleTheLosers(winner);
     watchers.forEach(Watcher::remove);
     if (winner == null) {
       throw requireNonNull(cancel);
@@ -96,11 +98,11 @@ final class Contest<T extends @Nullable Object> {
   }
 
   private boolean isWon() {
-    return valueDecides && decider != null && decider.state().isSuccess();
+    return isRace && decider != null && decider.state().isSuccess();
   }
 
   private void onDone(Operand<T> operand) {
-    if (!over && (--remaining == 0 || valueDecides || !operand.state().isSuccess())) {
+    if (!over && (--remaining == 0 || isRace || !operand.state().isSuccess())) {
       decider = operand;
       decided.fire();
     }
@@ -120,14 +122,14 @@ final class Contest<T extends @Nullable Object> {
     }
   }
 
-  private void passOver(@Nullable FutureState<T> winner) {
+  private void settleTheLosers(@Nullable FutureState<T> winner) {
     boolean succeeded = winner != null && winner.isSuccess();
-    if (succeeded && !valueDecides) {
+    if (succeeded && !isRace) {
       return;
     }
-    Leftovers leftovers = new Leftovers(task.environment());
+    UnreturnedValues leftovers = new UnreturnedValues(task.environment());
     leftovers.keep(winner != null && succeeded ? winner.value() : null);
     Throwable thrown = winner == null || succeeded ? null : winner.error();
-    operands.forEach(operand -> operand.passOver(thrown, task.unread(), leftovers));
+    operands.forEach(operand -> operand.settleUnreturned(thrown, task.unread(), leftovers));
   }
 }

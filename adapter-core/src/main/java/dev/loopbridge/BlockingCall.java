@@ -1,10 +1,16 @@
-package dev.loopbridge.internal.task;
+package dev.loopbridge;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.BlockingThreads;
-import dev.loopbridge.internal.scheduler.Handover;
+import dev.loopbridge.internal.scheduler.HookedWork;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.scheduler.ThreadKind;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
+import dev.loopbridge.internal.task.FutureState;
+import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.ThreadRole;
+import dev.loopbridge.internal.task.UnreadOutcomes;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.nio.channels.ClosedByInterruptException;
@@ -15,9 +21,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Blocking work on a thread beside the loop. A cancel interrupts the work, and does not wait for it. */
-public final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
-    implements Role, BlockingThreads.Applicant {
+/**
+ * {@code toThread}: blocking work beside the loop. A cancel interrupts the work, and does not wait
+ * for it.
+ */
+final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
+    implements ThreadRole, BlockingThreads.Applicant {
   private static final int MAX_CAUSES = 16;
 
   private final UnreadOutcomes callersUnread;
@@ -26,8 +35,8 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
   private final Callable<T> work;
   // Set when the work is sure to run, or sure never to.
   private final AtomicBoolean decided = new AtomicBoolean();
-  /** Apart from this object, since the tasks that the work starts may keep it for long. */
-  final AtomicBoolean isRunning = new AtomicBoolean();
+  /** An object of its own, since the tasks that the work starts may keep it for long. */
+  private final AtomicBoolean isRunning = new AtomicBoolean();
 
   /** Set only during the work, so that an interrupt cannot reach the thread's next job. */
   @GuardedBy("this")
@@ -37,19 +46,20 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
     super(caller.loop, null);
     this.callersUnread = caller.unread();
     this.environment = caller.environment();
-    this.work = Handover.of(work);
+    this.work = HookedWork.of(work);
   }
 
   /** Runs {@code work} on {@code executor}, or else on a platform thread of the library's. */
-  public static <T extends @Nullable Object> T await(
+  static <T extends @Nullable Object> T await(
       TaskState<?> caller, @Nullable Executor executor, Callable<T> work) {
-    caller.throwIfCancelled();
+    caller.cancellation.throwIfDue();
     BlockingCall<T> call = new BlockingCall<>(caller, work);
+    AtomicBoolean callAboveIsRunning = caller.thread().nearestBlockingCall();
     caller.loop.beginBlockingCall();
     if (executor != null) {
       call.startOn(executor);
-    } else if (caller.thread().isBeneathRunningCall()) {
-      call.start(); // Waiting for a place could be waiting for the call above.
+    } else if (callAboveIsRunning != null && callAboveIsRunning.get()) {
+      call.start(); // The call above may be waiting for this one, and holds a place meanwhile.
     } else {
       BlockingThreads.enter(call);
     }
@@ -88,7 +98,7 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
   }
 
   private void run() {
-    Role before = CURRENT.get();
+    ThreadRole before = CURRENT.get();
     CURRENT.set(this);
     try {
       complete(doWork());
@@ -167,6 +177,23 @@ public final class BlockingCall<T extends @Nullable Object> extends FutureState<
   @Override
   protected @Nullable Runnable discardOf(Object value) {
     return Discards.of(environment, value);
+  }
+
+  @Override
+  public boolean isBlockingCall() {
+    return true;
+  }
+
+  @Override
+  public AtomicBoolean nearestBlockingCall() {
+    return isRunning;
+  }
+
+  @Override
+  public String whyItCannotSuspend() {
+    return "inside toThread, which runs blocking code outside the coroutine."
+        + " Move the call before or after toThread(...), into the body of mono(() -> ...) or"
+        + " Async.run(() -> ...).";
   }
 
   @Override

@@ -3,12 +3,13 @@ package dev.loopbridge.internal.task;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A future whose outcome is made of those of others, which it does not own. */
-public abstract class Derived<T extends @Nullable Object> extends FutureState<T> {
-  @GuardedBy("loop.lock")
+public abstract class DerivedFuture<T extends @Nullable Object> extends FutureState<T> {
+  @GuardedBy("loop.tree")
   private @Nullable Owner owner;
 
   // Written before this fails.
@@ -18,17 +19,17 @@ public abstract class Derived<T extends @Nullable Object> extends FutureState<T>
   private boolean partsRead;
 
   /** A failure that nobody retrieves counts against the owner of {@code creator}, if given. */
-  protected Derived(Loop loop, UnreadOutcomes unread, @Nullable TaskState<?> creator) {
+  protected DerivedFuture(Loop loop, UnreadOutcomes unread, @Nullable TaskState<?> creator) {
     super(loop, unread);
     this.owner = creator == null ? null : creator.owner();
   }
 
   protected abstract List<? extends FutureState<?>> parts();
 
-  /** Fails as {@code part} has, and if that is taken, answers for the failure in its place. */
+  /** Fails as {@code part} has. The failure then counts as this future's, and not the part's. */
   protected final boolean failLike(FutureState<?> part) {
     fromPublisher = part.isFromPublisher();
-    origin = part.loop == loop ? part.entry() : null;
+    origin = part.loop == loop ? part.unreadOutcome() : null;
     boolean taken = fail(part.error());
     origin = null;
     if (taken) {
@@ -38,21 +39,19 @@ public abstract class Derived<T extends @Nullable Object> extends FutureState<T>
   }
 
   @Override
-  @GuardedBy("loop.lock")
-  @SuppressWarnings("GuardedBy")
-  final void account(UnreadOutcome opened) {
-    if (owner != null) {
-      opened.accountLike(origin, owner);
+  @GuardedBy("loop.tree")
+  final void assignToOwner(UnreadOutcome outcome) {
+    if (owner != null && origin != null) {
+      origin.bequeathTo(outcome, owner);
+    } else if (owner != null) {
+      outcome.assignTo(owner, null, false, false);
     }
   }
 
   @Override
   protected void onDone() {
-    disown();
-  }
 
-  private void disown() {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       owner = null;
     }
   }
@@ -60,15 +59,7 @@ public abstract class Derived<T extends @Nullable Object> extends FutureState<T>
   /** Whoever reads the value has read those of the parts too. */
   @Override
   public final void markRead() {
-    if (markItselfRead()) {
-      descend(part -> {
-        if (part instanceof Derived<?> derived) {
-          return derived.markItselfRead();
-        }
-        part.markRead();
-        return false;
-      });
-    }
+    forEachPart(DerivedFuture::markItselfRead, FutureState::markRead);
   }
 
   /** Returns whether the parts are yet to be marked. */
@@ -80,21 +71,13 @@ public abstract class Derived<T extends @Nullable Object> extends FutureState<T>
   }
 
   @Override
-  public final void free(TaskState<?> caller) {
-    if (freeItself(caller)) {
-      descend(part -> {
-        if (part instanceof Derived<?> derived) {
-          return derived.freeItself(caller);
-        }
-        part.free(caller);
-        return false;
-      });
-    }
+  public final void takeFromOwner(TaskState<?> caller) {
+    forEachPart(derived -> derived.takeItselfFromOwner(caller), part -> part.takeFromOwner(caller));
   }
 
-  /** Returns whether this had an owner to be freed from, as its parts then may. */
-  private boolean freeItself(TaskState<?> caller) {
-    synchronized (loop.lock) {
+  /** Returns whether this shared its owner with the caller. If so, its parts may too. */
+  private boolean takeItselfFromOwner(TaskState<?> caller) {
+    synchronized (loop.tree) {
       boolean owned = owner != null && unread() == caller.unread();
       if (owned && loop.isOpen()) {
         owner = null;
@@ -103,14 +86,18 @@ public abstract class Derived<T extends @Nullable Object> extends FutureState<T>
     }
   }
 
-  /** Visits the parts, and theirs where the visitor says so. They can nest to any depth. */
-  private void descend(Predicate<FutureState<?>> visitor) {
-    ArrayDeque<Derived<?>> pending = new ArrayDeque<>(1);
-    for (Derived<?> next = this; next != null; next = pending.poll()) {
-      for (FutureState<?> part : next.parts()) {
-        if (visitor.test(part)) {
-          pending.add((Derived<?>) part);
-        }
+  /**
+   * Visits this and its parts, which can nest to any depth. {@code onDerived} returns whether to go
+   * on to the parts of its argument.
+   */
+  private void forEachPart(
+      Predicate<DerivedFuture<?>> onDerived, Consumer<FutureState<?>> onOther) {
+    ArrayDeque<FutureState<?>> pending = new ArrayDeque<>(1);
+    for (FutureState<?> next = this; next != null; next = pending.poll()) {
+      if (!(next instanceof DerivedFuture<?> derived)) {
+        onOther.accept(next);
+      } else if (onDerived.test(derived)) {
+        pending.addAll(derived.parts());
       }
     }
   }

@@ -7,43 +7,33 @@ import java.util.List;
  * Sends cancels to sources that may themselves be bodies awaiting sources. Past a certain depth the
  * outermost call takes over, so a chain of any length is cancelled by the time that it returns.
  */
-public final class Cascade {
+public final class SourceCascade {
   private static final int MAX_DEPTH = 32;
-  private static final ThreadLocal<Cascade> CURRENT = new ThreadLocal<>();
+  private static final ThreadLocal<SourceCascade> CURRENT = new ThreadLocal<>();
 
   private final ArrayDeque<Source> deferred = new ArrayDeque<>(0);
   private int depth;
 
-  private Cascade() {}
+  private SourceCascade() {}
 
-  /** As {@link #cancelAll}, for a cancel that has come back to a future by way of foreign code. */
-  public static void cancel(FutureState<?> future) {
-    cancelAll(List.of(new Source() {
-      @Override
-      public boolean silence() {
-        return true;
-      }
-
-      @Override
-      public void sendCancel() {
-        future.cancel();
-      }
-    }));
+  /** Runs a cancel that has come back to the library by way of foreign code. */
+  public static void send(Runnable cancel) {
+    sendCancels(List.of(Source.cancelledBy(cancel)));
   }
 
-  static void cancelAll(List<Source> sources) {
+  static void sendCancels(List<Source> sources) {
     if (sources.isEmpty()) {
       return;
     }
-    Cascade outer = CURRENT.get();
+    SourceCascade outer = CURRENT.get();
     if (outer != null) {
-      outer.send(sources);
+      outer.sendOrDefer(sources);
       return;
     }
-    Cascade cascade = new Cascade();
+    SourceCascade cascade = new SourceCascade();
     CURRENT.set(cascade);
     try {
-      cascade.send(sources);
+      cascade.sendOrDefer(sources);
       while (!cascade.deferred.isEmpty()) {
         cascade.deferred.remove().sendCancel();
       }
@@ -52,7 +42,7 @@ public final class Cascade {
     }
   }
 
-  private void send(List<Source> sources) {
+  private void sendOrDefer(List<Source> sources) {
     if (depth == MAX_DEPTH) {
       deferred.addAll(sources);
       return;

@@ -2,42 +2,41 @@ package dev.loopbridge.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.internal.scheduler.Place;
+import dev.loopbridge.internal.scheduler.RunOn;
 import org.jspecify.annotations.Nullable;
 
 /** A watcher that runs an action, where a task's own watcher would resume the task. */
-final class Reaction extends Watcher {
-  /** For how long a reaction keeps an outcome from counting as unread. */
+final class ActionWatcher extends Watcher {
+  /** For how long a watcher keeps an outcome from counting as unread. */
   enum Hold {
     UNTIL_RUN,
-    /** Until removed. It holds up only the owner of its own task, who would wait for that anyway. */
+    /** Until removed. Only the reader's own scope waits for it, as it does for the reader anyway. */
     READER,
-    /** As {@code READER}, and it skips the queue where it can. */
+    /** As {@code READER}, but the action runs at once if the baton holder decides the future. */
     URGENT_READER,
     /** Until removed, but the owner's last signal does not wait for a value to be taken. */
     VIEW
   }
 
-  private final Place place;
+  private final RunOn runOn;
   private final Runnable action;
   private final Hold hold;
   private final @Nullable TaskState<?> reader;
 
-  Reaction(Loop loop, Place place, Runnable action, Hold hold, @Nullable TaskState<?> reader) {
+  ActionWatcher(Loop loop, RunOn runOn, Runnable action, Hold hold, @Nullable TaskState<?> reader) {
     super(loop);
-    this.place = place;
+    this.runOn = runOn;
     this.action = action;
     this.hold = hold;
     this.reader = reader;
   }
 
   @Override
-  @SuppressWarnings("GuardedBy")
-  boolean delaysOwnerOf(UnreadOutcome entry) {
+  boolean delaysOwnerOf(UnreadOutcome outcome) {
     return switch (hold) {
       case UNTIL_RUN -> true;
-      case READER, URGENT_READER -> entry.belongsToOwnerOf(requireNonNull(reader));
-      case VIEW -> entry.isFailure();
+      case READER, URGENT_READER -> outcome.belongsToOwnerOf(requireNonNull(reader));
+      case VIEW -> outcome.isFailure();
     };
   }
 
@@ -51,8 +50,8 @@ final class Reaction extends Watcher {
   }
 
   @Override
-  protected Place place() {
-    return place;
+  protected RunOn runOn() {
+    return runOn;
   }
 
   @Override

@@ -1,55 +1,52 @@
 package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.loopbridge.internal.scheduler.Place;
 import org.jspecify.annotations.Nullable;
 
 /** Owned work that needs no thread: a subscription, whose last signal decides the future. */
-public abstract class Job<T extends @Nullable Object> extends Work<T> {
-  @GuardedBy("loop.lock")
+public abstract class OwnedSource<T extends @Nullable Object> extends Work<T> {
+  @GuardedBy("loop.tree")
   private @Nullable Source source;
 
-  protected Job(UnreadOutcomes unread, @Nullable Source source) {
+  protected OwnedSource(UnreadOutcomes unread, @Nullable Source source) {
     super(unread);
     this.source = source;
   }
 
   /** Makes this the work of {@code creator}'s owner, or throws a cancel that got there first. */
-  @SuppressWarnings("GuardedBy")
   public final void startUnder(TaskState<?> creator) {
-    synchronized (loop.lock) {
+    synchronized (loop.tree) {
       loop.checkOpen(true);
-      inherit(creator, false);
-      loop.tree.add(this, creator.placeForWork());
+      inheritOwner(creator, false);
+      enterTree(creator.positionForNewWork());
     }
-    if (creator.cancellation.isPending()) {
+    if (creator.cancellation.mustThrow()) {
       cancel();
-      creator.throwIfCancelled();
+      creator.cancellation.throwIfDue();
     }
-  }
-
-  /** Returns where a builder belongs that this subscribes to, or null once this has ended. */
-  public final NestedBuilder.Site site() {
-    return () -> node.isLinked() ? new NestedBuilder.Spot(node.end(), owner(), unread()) : null;
   }
 
   @Override
-  @SuppressWarnings("GuardedBy")
   protected void onDone() {
     Scope scope;
     boolean review;
-    synchronized (loop.lock) {
-      source = null;
+    synchronized (loop.tree) {
       scope = leaveTree();
       review = (scope != null && scope.needsReview()) || unread().needsSettling() || !loop.isOpen();
     }
     if (review) {
-      loop.submit(Place.CALLBACK_THREAD, () -> unread().review(scope));
+      unread().reviewLater(scope);
     }
   }
 
   @Override
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
+  final void forgetAllButOutcome() {
+    source = null;
+  }
+
+  @Override
+  @GuardedBy("loop.tree")
   public boolean cancelByOwner(Sweep sweep) {
     sweep.silence(source);
     sweep.finishLater(this);
@@ -57,7 +54,7 @@ public abstract class Job<T extends @Nullable Object> extends Work<T> {
   }
 
   @Override
-  @GuardedBy("loop.lock")
+  @GuardedBy("loop.tree")
   public boolean abandon(Sweep sweep, boolean begunByBlock) {
     markAbandoned();
     if (begunByBlock) {

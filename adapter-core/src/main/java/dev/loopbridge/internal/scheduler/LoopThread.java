@@ -4,19 +4,19 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that takes turns on a loop: started by its first turn, and parked between the others. */
-public abstract class Seat implements Runnable {
+public abstract class LoopThread implements Runnable {
   private final Scheduler scheduler;
   private final @Nullable ClassLoader classLoader;
-  // Baton holder only. Diagnostics peek, and can do with a stale value.
+  // Baton holder only. Diagnostics accept a stale value.
   private @Nullable Thread thread;
-  // A holder sets these; this seat's thread clears them.
+  // The baton holder sets these, and this thread clears them.
   private volatile boolean hasBaton;
   private volatile boolean spins;
-  // This seat's thread alone.
+  // Only this thread touches it.
   private boolean spunInVain;
 
   /** The thread gets the context class loader of {@code like}, or else of the current thread. */
-  protected Seat(Scheduler scheduler, @Nullable Seat like) {
+  protected LoopThread(Scheduler scheduler, @Nullable LoopThread like) {
     this.scheduler = scheduler;
     this.classLoader =
         like != null ? like.classLoader : Thread.currentThread().getContextClassLoader();
@@ -25,13 +25,13 @@ public abstract class Seat implements Runnable {
   /** Does all that the thread is for, with the baton. */
   protected abstract void work();
 
-  /** Called last on a thread that was started for this seat, without the baton. */
+  /** Called last on a thread that was started for this, without the baton. */
   protected abstract void onLeft();
 
   /** Called instead of {@link #work}, as a callback, if no thread can be had. */
   protected abstract void failToStart(Throwable refusal);
 
-  /** Returns true to use up an interrupt that came between two turns, and false to keep it. */
+  /** Takes an interrupt that came between two turns. Returns false to have the flag set again. */
   protected abstract boolean onInterrupt();
 
   /** Returns null before the first turn and after the last. */
@@ -72,7 +72,7 @@ public abstract class Seat implements Runnable {
   }
 
   private void workAndLeave() {
-    scheduler.baton.take(this, Place.LOOP_THREAD);
+    scheduler.baton.take(this, RunOn.LOOP_THREAD);
     try {
       work();
     } finally {
@@ -89,7 +89,7 @@ public abstract class Seat implements Runnable {
 
   private void leave() {
     thread = null;
-    scheduler.baton.take(null, Place.LOOP_THREAD);
+    scheduler.baton.take(null, RunOn.LOOP_THREAD);
     scheduler.baton.pass(null);
   }
 
@@ -111,7 +111,7 @@ public abstract class Seat implements Runnable {
     }
   }
 
-  /** Called by the holder, when one turn is left before this seat's. */
+  /** Called by the holder, when one other turn is left before this thread's. */
   final void standBy() {
     spins = true;
   }
@@ -119,7 +119,7 @@ public abstract class Seat implements Runnable {
   private void spinOrPark() {
     if (spins && !spunInVain) {
       long start = System.nanoTime();
-      while (!hasBaton && System.nanoTime() - start < Rally.LONGEST_SPIN) {
+      while (!hasBaton && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
         Thread.onSpinWait();
       }
       spunInVain = !hasBaton;
@@ -139,10 +139,10 @@ public abstract class Seat implements Runnable {
       }
     }
     hasBaton = false;
-    scheduler.baton.take(this, Place.LOOP_THREAD);
+    scheduler.baton.take(this, RunOn.LOOP_THREAD);
     if (spins) {
       spins = false;
-      scheduler.baton.rally().onSpin(!spunInVain);
+      scheduler.baton.spinPolicy().onSpin(!spunInVain);
       spunInVain = false;
     }
     if (interrupted) {
@@ -157,7 +157,7 @@ public abstract class Seat implements Runnable {
       LockSupport.park();
     } catch (StackOverflowError cannotUnmount) {
       // Unmounting a virtual thread takes stack in proportion to its depth, which no headroom can
-      // cover. The baton is gone, so wait on the carrier, as a monitor's wait does in this case.
+      // cover. The baton is already gone, so wait on the carrier. Object.wait can do that.
       synchronized (this) {
         try {
           wait(1);

@@ -1,20 +1,20 @@
-package dev.loopbridge.internal.task;
+package dev.loopbridge.internal.scheduler;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.lang.ref.Cleaner;
 import org.jspecify.annotations.Nullable;
 
-/** Notices when a future is garbage-collected. Its thread starts with the first that needs it. */
-final class Collector {
+/** Notices when an object is garbage-collected. Its thread starts with the first that needs it. */
+public final class Collector {
   @GuardedBy("Collector.class")
   private static @Nullable Cleaner cleaner;
 
   private Collector() {}
 
   /** Returns null if the system has no thread to spare just now. */
-  static Cleaner.@Nullable Cleanable whenCollected(Object future, Runnable action) {
+  public static Cleaner.@Nullable Cleanable whenCollected(Object object, Runnable action) {
     Cleaner started = start();
-    return started == null ? null : started.register(future, action);
+    return started == null ? null : started.register(object, action);
   }
 
   private static synchronized @Nullable Cleaner start() {

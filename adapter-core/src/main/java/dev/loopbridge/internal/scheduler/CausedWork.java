@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
  * A wait for the work that one call has caused on a loop: the steps that the call made ready, and
  * those that they make ready. Each such step refers to this, and the wait ends with the last.
  */
-final class Cause extends Wait {
+final class CausedWork extends Wait {
   /** A task that yields more often than this is computing in slices, and is left to it. */
   private static final int YIELDS_PER_TASK = 8;
 
   /** The call that the current thread is making. */
-  private static final ThreadLocal<@Nullable Cause> CALL = new ThreadLocal<>();
+  private static final ThreadLocal<@Nullable CausedWork> CALL = new ThreadLocal<>();
 
   private final Baton baton;
   /** The steps that have not ended, and the call itself until it returns. */
@@ -21,13 +21,13 @@ final class Cause extends Wait {
 
   // Baton holder only.
   /** The cause of a running step that this has joined. It waits until this one's steps have ended. */
-  private @Nullable Cause joined;
+  private @Nullable CausedWork joined;
 
-  private @Nullable IdentityHashMap<Seat, Integer> yields;
+  private @Nullable IdentityHashMap<LoopThread, Integer> yields;
   private int turnsLeft;
   private int lastTurn = -1;
 
-  Cause(Baton baton, Runnable onEnd, int turns) {
+  CausedWork(Baton baton, Runnable onEnd, int turns) {
     super(onEnd);
     this.baton = baton;
     this.turnsLeft = turns;
@@ -35,7 +35,7 @@ final class Cause extends Wait {
 
   /** Runs {@code call}, and counts each step that it posts to the loop. */
   void run(Runnable call) {
-    Cause outer = CALL.get();
+    CausedWork outer = CALL.get();
     CALL.set(this);
     try {
       call.run();
@@ -46,8 +46,8 @@ final class Cause extends Wait {
   }
 
   /** Returns the cause of a step that the current thread posts, which is then counted. */
-  static @Nullable Cause ofStepPostedTo(Baton baton) {
-    Cause call = CALL.get();
+  static @Nullable CausedWork ofStepPostedTo(Baton baton) {
+    CausedWork call = CALL.get();
     if (call == null || call.baton != baton) {
       return null;
     }
@@ -73,19 +73,19 @@ final class Cause extends Wait {
   }
 
   void onStepEnd() {
-    for (Cause cause = this; cause != null && cause.unfinished.decrementAndGet() == 0; ) {
+    for (CausedWork cause = this; cause != null && cause.unfinished.decrementAndGet() == 0; ) {
       cause.end();
       cause = cause.joined;
     }
   }
 
   /** Takes over the running step, for which {@code other} goes on waiting too. */
-  void join(@Nullable Cause other) {
+  void join(@Nullable CausedWork other) {
     joined = other;
   }
 
   /** Returns whether to follow {@code task} through one more {@code sleep(ZERO)}. */
-  boolean followsYieldOf(Seat task) {
+  boolean followsYieldOf(LoopThread task) {
     if (yields == null) {
       yields = new IdentityHashMap<>(2);
     }

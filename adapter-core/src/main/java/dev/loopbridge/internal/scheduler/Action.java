@@ -4,17 +4,19 @@ import java.util.concurrent.atomic.AtomicReferenceFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** An action that a loop runs once, in its next turn or at a deadline, unless it is cancelled. */
-public final class Call extends Step implements Comparable<Call> {
-  @SuppressWarnings("UnnecessaryLambda") // Its use must link nothing: see Headroom.
+public final class Action extends Step implements Comparable<Action> {
+  @SuppressWarnings(
+      "UnnecessaryLambda") // Created early: linking a lambda during a hand-off can overflow the
+  // stack.
   static final Runnable NOTHING = () -> {};
 
-  private static final AtomicReferenceFieldUpdater<Call, Runnable> ACTION =
-      AtomicReferenceFieldUpdater.newUpdater(Call.class, Runnable.class, "action");
+  private static final AtomicReferenceFieldUpdater<Action, Runnable> ACTION =
+      AtomicReferenceFieldUpdater.newUpdater(Action.class, Runnable.class, "action");
 
-  private final Place place;
+  private final RunOn runOn;
   // Taken by whoever comes first, to run or to cancel.
   private volatile @Nullable Runnable action;
-  // The scheduler among whose timers this waits, if it has a deadline.
+  // Null unless this is a timer.
   private final @Nullable Scheduler timed;
   final long deadline;
   /** Whether this is a timer of the library's own. */
@@ -22,12 +24,12 @@ public final class Call extends Step implements Comparable<Call> {
   // Baton holder only. Orders equal deadlines.
   long serial;
 
-  Call(Place place, Runnable action) {
-    this(place, action, null, 0, false);
+  Action(RunOn runOn, Runnable action) {
+    this(runOn, action, null, 0, false);
   }
 
-  Call(Place place, Runnable action, @Nullable Scheduler timed, long deadline, boolean isCheck) {
-    this.place = place;
+  Action(RunOn runOn, Runnable action, @Nullable Scheduler timed, long deadline, boolean isCheck) {
+    this.runOn = runOn;
     this.action = action;
     this.timed = timed;
     this.deadline = deadline;
@@ -41,7 +43,7 @@ public final class Call extends Step implements Comparable<Call> {
     }
     Scheduler scheduler = timed;
     if (scheduler != null) {
-      scheduler.runOrSubmit(Place.ANYWHERE, () -> scheduler.baton.timers().onCancel());
+      scheduler.runOrSubmit(RunOn.ANY_THREAD, () -> scheduler.baton.timers().onCancel());
     }
     return true;
   }
@@ -51,8 +53,8 @@ public final class Call extends Step implements Comparable<Call> {
   }
 
   @Override
-  protected Place place() {
-    return isCancelled() ? Place.ANYWHERE : place;
+  protected RunOn runOn() {
+    return isCancelled() ? RunOn.ANY_THREAD : runOn;
   }
 
   @Override
@@ -64,7 +66,7 @@ public final class Call extends Step implements Comparable<Call> {
   }
 
   @Override
-  public int compareTo(Call other) {
+  public int compareTo(Action other) {
     return deadline == other.deadline
         ? Long.compare(serial, other.serial)
         : Long.compare(deadline, other.deadline);

@@ -1,8 +1,8 @@
 package dev.loopbridge;
 
 import dev.loopbridge.internal.task.CurrentTask;
-import dev.loopbridge.internal.task.Cursor;
 import dev.loopbridge.internal.task.LoopWaitQueue;
+import dev.loopbridge.internal.task.OwnedIterator;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.ArrayDeque;
@@ -10,24 +10,24 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An iterator that a task of its own feeds. It ends as that task does, and closing cancels it. */
-abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
+abstract class ProducerIterator<T> extends OwnedIterator<T> implements AsyncIterator<T> {
   final TaskState<@Nullable Void> producer;
 
   private final LoopWaitQueue readers;
-  private final Leftovers leftovers;
+  private final UnreturnedValues leftovers;
 
   // Baton holder only.
   private final ArrayDeque<T> ready = new ArrayDeque<>();
   private @Nullable Watcher started;
   private boolean outcomeTaken;
 
-  Feed(TaskState<?> opener, String description) {
+  ProducerIterator(TaskState<?> opener, String description) {
     super(opener);
     this.readers = new LoopWaitQueue(description);
     Coroutine.OfVoid body = this::produce;
     this.producer = Caller.of(opener).prepare(null, body.asCoroutine()).task();
 
-    this.leftovers = new Leftovers(opener.environment());
+    this.leftovers = new UnreturnedValues(opener.environment());
   }
 
   /** The body of the producer, which calls {@link #publish}. */
@@ -39,7 +39,7 @@ abstract class Feed<T> extends Cursor<T> implements AsyncIterator<T> {
   final void ensureStarted() {
     if (started == null) {
       started = producer.hold(opener, readers::wakeAll);
-      producer.startFor(this);
+      startProducer(producer);
     }
   }
 
