@@ -33,6 +33,7 @@
     <netty.version>4.2.20.Final</netty.version>
     <reactor.version>3.9.0</reactor.version>
     <spring-tx.version>7.1.0</spring-tx.version>
+    <vertx.version>5.2.3</vertx.version>
     <resources-plugin.version>3.5.0</resources-plugin.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
     <exec-plugin.version>3.6.4</exec-plugin.version>

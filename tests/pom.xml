@@ -52,6 +52,7 @@
       <modules>
         <module>integrations</module>
         <module>transactions</module>
+        <module>vertx</module>
         <module>packaging</module>
       </modules>
     </profile>

@@ -57,6 +57,13 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The invoker plugin installs this module's jar too. -->
+          <skipIfEmpty>false</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- It is here for the projects in src/it, and is no layer of the library. -->

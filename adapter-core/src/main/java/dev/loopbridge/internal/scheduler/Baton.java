@@ -21,6 +21,10 @@ final class Baton implements Runnable {
   final Scheduler scheduler;
   private final Inbox inbox = new Inbox();
 
+  // Written before the loop's first step.
+  @Nullable
+  VertxBinding binding;
+
   // Not volatile: a thread only needs to know whether it is the holder, and it writes that itself.
   private @Nullable Thread holder;
 
@@ -79,7 +83,7 @@ final class Baton implements Runnable {
       return;
     }
     step.cause = CausedWork.ofStepPostedTo(this);
-    if (inbox.postOrTakeBaton(step)) {
+    if (isTakenByVertx(step) || postOrTake(step)) {
       return;
     }
     if (scheduler.clock instanceof SimulatedClock && !scheduler.isInBlockingCall()) {
@@ -89,11 +93,20 @@ final class Baton implements Runnable {
     }
   }
 
-  /** As {@link #submit} from another thread, but never waits. */
+  /** As {@link #submit} from another thread, but never waits for a test's clock. */
   void post(Step step) {
-    if (!inbox.postOrTakeBaton(step)) {
+    if (!isTakenByVertx(step) && !postOrTake(step)) {
       wake(step);
     }
+  }
+
+  private boolean isTakenByVertx(Step step) {
+    return binding != null && binding.deliver(step);
+  }
+
+  /** Returns false if the loop was idle. The caller then has the baton, and must {@link #wake} it. */
+  boolean postOrTake(Step step) {
+    return inbox.postOrTakeBaton(step);
   }
 
   /** Has the call that this thread is making wait for the running step too. */
@@ -117,7 +130,7 @@ final class Baton implements Runnable {
     }
   }
 
-  private void wake(Step step) {
+  void wake(Step step) {
     leaveIdle();
     append(step);
     take(null, RunOn.ANY_THREAD);
@@ -283,6 +296,12 @@ final class Baton implements Runnable {
       if (timers != null) {
         timers.releaseDue();
       }
+      if (tail != null && binding != null && binding.mustPause()) {
+        if (letGo(null, true)) {
+          return null;
+        }
+        continue;
+      }
       lastOfTurn = tail;
       if (tail != null) {
         idleWaits = idleWaits == null ? null : idleWaits.afterTurn();
@@ -314,22 +333,31 @@ final class Baton implements Runnable {
         over = wait;
       }
     }
+    return letGo(over, false);
+  }
+
+  /** Ends the waits in the list {@code ended}, unless a step has been posted meanwhile. */
+  private boolean letGo(@Nullable IdleWait ended, boolean paused) {
+    Runnable forVertx = binding == null ? null : binding.afterRelease(paused);
     int ticket = busyTicket;
-    LoopThread next = holdingLoopThread;
+    LoopThread self = holdingLoopThread;
     holder = null;
     holdingLoopThread = null;
     if (!inbox.tryRelease()) {
-      take(next, holderCanRun);
-      while (over != null) {
-        IdleWait wait = over;
-        over = wait.following;
+      take(self, holderCanRun);
+      for (IdleWait wait = ended; wait != null; ) {
+        IdleWait following = wait.following;
         add(wait);
+        wait = following;
       }
       return false;
     }
     Scheduler.BUSY.leave(scheduler, ticket);
-    IdleWait.endAll(over);
+    IdleWait.endAll(ended);
     scheduler.clock.onIdle();
+    if (forVertx != null) {
+      forVertx.run();
+    }
     return true;
   }
 

@@ -15,7 +15,8 @@ public abstract class Scheduler {
   final Baton baton = new Baton(this);
 
   final @Nullable ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
-  final Executor threads;
+  // Replaced only before the loop's first step.
+  Executor threads;
 
   protected Scheduler(Clock clock, Executor threads) {
     this.clock = clock;
@@ -30,6 +31,19 @@ public abstract class Scheduler {
 
   /** Returns whether the current thread is in a blocking call, and so would wait for itself. */
   protected abstract boolean isInBlockingCall();
+
+  /** Makes a new loop belong to {@code context}, unless that is null or the loop is on virtual time. */
+  public final void belongTo(@Nullable VertxContext context) {
+    if (context != null && clock == Clock.system()) {
+      VertxBinding binding = new VertxBinding(context, baton);
+      baton.binding = binding;
+      threads = binding.inContext(threads);
+    }
+  }
+
+  public final @Nullable VertxContext vertxContext() {
+    return baton.binding == null ? null : baton.binding.context;
+  }
 
   /** Returns whether the current thread holds the baton. */
   public final boolean isHeld() {
@@ -117,10 +131,21 @@ public abstract class Scheduler {
    * @param mayJoinOthers whether those steps can become part of other work, which may be endless
    */
   public final void runInStep(boolean mayJoinOthers, Runnable call) {
-    if (isHeld() || Library.ALL.isNonBlockingThread()) {
+    if (isHeld()
+        || (baton.binding != null && VertxBinding.holdsUpAnEventLoop())
+        || Library.ALL.isNonBlockingThread()) {
       call.run();
     } else {
       InStep.run(baton, mayJoinOthers, call);
+    }
+  }
+
+  /** Runs {@code call}, which wakes this loop, so that not even a Vert.x context waits for it. */
+  public final void runWithoutWaiting(Runnable call) {
+    if (baton.binding == null) {
+      call.run();
+    } else {
+      VertxBinding.runWithoutWaiting(call);
     }
   }
 

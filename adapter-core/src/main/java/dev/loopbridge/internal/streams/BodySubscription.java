@@ -5,6 +5,7 @@ import dev.loopbridge.EventLoop;
 import dev.loopbridge.internal.diagnostics.WatchedLoop;
 import dev.loopbridge.internal.scheduler.HookedWork;
 import dev.loopbridge.internal.scheduler.Unchecked;
+import dev.loopbridge.internal.scheduler.VertxContext;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.Loop;
@@ -47,12 +48,18 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
       return new UnreadOutcomes(Internals.loopOf(shared), host.droppedErrors());
     }
     SourceSubscriber<?> awaiter = host.awaiter();
-    if (awaiter == null) {
-      return new WatchedLoop(host.clock(), host.droppedErrors()).unread;
+    Loop own = new WatchedLoop(
+        awaiter == null ? host.clock() : awaiter.task.loop.clock, host.droppedErrors());
+    own.belongTo(subscribersContext());
+    if (awaiter != null) {
+      own.nestIn(awaiter.task.loop);
     }
-    Loop nested = new WatchedLoop(awaiter.task.loop.clock, host.droppedErrors());
-    nested.nestIn(awaiter.task.loop);
-    return nested.unread;
+    return own.unread;
+  }
+
+  private static @Nullable VertxContext subscribersContext() {
+    Loop subscribers = CurrentTask.loopOfThread();
+    return subscribers == null ? VertxContext.ofThisThread() : subscribers.vertxContext();
   }
 
   private void run() throws Exception {
@@ -92,7 +99,7 @@ abstract class BodySubscription<T> extends BaseSubscription<T> implements Scope.
     if (entered != null) {
       entered.onCancel();
     }
-    scope.cancel();
+    task.loop.runWithoutWaiting(scope::cancel);
   }
 
   @Override

@@ -118,7 +118,8 @@ abstract class ItemSubscription<T> extends BodySubscription<T> implements Output
       synchronized (emitters) {
         grantIfPossible();
       }
-      emitters.wake();
+      // A subscriber may lose the items that come inside its request, as Vert.x's own does.
+      task.loop.runWithoutWaiting(emitters::wake);
     }
   }
 

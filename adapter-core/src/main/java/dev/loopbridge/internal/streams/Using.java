@@ -158,7 +158,9 @@ final class Using<R> {
 
   /** The caller's loop may have closed by the time that a late resource comes. */
   private Loop newLoop() {
-    return new WatchedLoop(task.loop.clock, task.unread()::report);
+    Loop apart = new WatchedLoop(task.loop.clock, task.unread()::report);
+    apart.belongTo(task.loop.vertxContext());
+    return apart;
   }
 
   private void releaseApart(R resource) {

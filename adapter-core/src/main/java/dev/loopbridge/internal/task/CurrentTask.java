@@ -48,6 +48,15 @@ public final class CurrentTask {
     return task != null ? task.loop : loop(call);
   }
 
+  /** Returns the loop that the current thread works for, even after its task has ended. */
+  public static @Nullable Loop loopOfThread() {
+    ThreadRole role = ThreadRole.CURRENT.get();
+    if (role instanceof TaskThread thread) {
+      return thread.task().loop;
+    }
+    return role instanceof Loop loop ? loop : null;
+  }
+
   /** Returns whether the current thread is running a coroutine, and so may suspend. */
   public static boolean inCoroutine() {
     return ThreadRole.CURRENT.get() instanceof TaskThread thread && thread.isInCoroutine();

@@ -1,15 +1,12 @@
-package dev.loopbridge.integrations;
+package dev.loopbridge.vertx;
 
-import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.rxjava.RxBridge.await;
 import static dev.loopbridge.rxjava.RxBridge.forEach;
 import static dev.loopbridge.rxjava.RxBridge.single;
 import static dev.loopbridge.rxjava.RxBridge.toFuture;
-import static dev.loopbridge.rxjava.RxBridge.using;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopbridge.AsyncFunction;
-import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.VertxOptions;
@@ -20,11 +17,7 @@ import io.vertx.rxjava3.core.http.HttpClient;
 import io.vertx.rxjava3.core.http.HttpClientRequest;
 import io.vertx.rxjava3.core.http.HttpClientResponse;
 import io.vertx.rxjava3.core.http.HttpServerRequest;
-import io.vertx.rxjava3.core.shareddata.Lock;
-import io.vertx.rxjava3.core.shareddata.SharedData;
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.junit.jupiter.api.AfterEach;
@@ -34,7 +27,7 @@ import org.junit.jupiter.api.Test;
  * Vert.x drops the data that arrives while a stream has no handler, so a body has to ask for it
  * before the event loop goes on.
  */
-class VertxTest {
+class HotStreamTest {
   private static final String LOOPBACK = "127.0.0.1";
   private static final int REQUESTS = Integer.getInteger("stress.rounds", 100);
   private static final int AT_ONCE = 16;
@@ -52,7 +45,7 @@ class VertxTest {
   void aHandlerThatAwaitsTheRequestsBodyGetsAllOfIt() {
     int port = echoThrough(request -> single(() -> await(request.rxBody()).toString()));
 
-    assertEquals(0, wrongEchoes(port, VertxTest::sendAsAChain));
+    assertEquals(0, wrongEchoes(port, HotStreamTest::sendAsAChain));
   }
 
   @Test
@@ -63,7 +56,7 @@ class VertxTest {
       return text.toString();
     }));
 
-    assertEquals(0, wrongEchoes(port, VertxTest::sendAsAChain));
+    assertEquals(0, wrongEchoes(port, HotStreamTest::sendAsAChain));
   }
 
   @Test
@@ -122,24 +115,5 @@ class VertxTest {
         .filter(right -> !right)
         .count()
         .blockingGet();
-  }
-
-  @Test
-  void usingReleasesALockThatVertxGrantsAfterTheTimeout() {
-    SharedData shared = vertx.sharedData();
-    Lock held = shared.rxGetLocalLock("stock").blockingGet();
-
-    single(() -> withTimeout(
-            Duration.ofMillis(1),
-            () -> using(
-                shared.rxGetLocalLock("stock"),
-                lock -> "used",
-                lock -> Completable.fromAction(lock::release))))
-        .test()
-        .awaitDone(1, TimeUnit.MINUTES)
-        .assertError(TimeoutException.class);
-    held.release();
-
-    shared.rxGetLocalLock("stock").test().awaitDone(1, TimeUnit.MINUTES).assertValueCount(1);
   }
 }

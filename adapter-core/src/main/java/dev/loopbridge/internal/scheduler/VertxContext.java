@@ -1,0 +1,124 @@
+package dev.loopbridge.internal.scheduler;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.List;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An event-loop context of Vert.x. Vert.x is optional, and the interface that runs code in a context
+ * has moved between its versions 4 and 5, so this reaches it through method handles.
+ */
+public final class VertxContext {
+  private static final @Nullable Api API = Api.find();
+
+  private final Api api;
+  private final Object context;
+  private final Executor eventLoop;
+  private final Thread thread = Thread.currentThread();
+
+  private VertxContext(Api api, Object context) throws Throwable {
+    this.api = api;
+    this.context = context;
+    this.eventLoop = (Executor) api.eventLoop.invokeExact(context);
+  }
+
+  /** Returns the context whose handler is running, if this is that context's event-loop thread. */
+  public static @Nullable VertxContext ofThisThread() {
+    if (API == null || !isOnAnEventLoop()) {
+      return null;
+    }
+    try {
+      Object context = API.current.invokeExact();
+      return context != null
+              && (boolean) API.isEventLoopContext.invokeExact(context)
+              && (boolean) API.inThread.invokeExact(context)
+          ? new VertxContext(API, context)
+          : null;
+    } catch (Throwable error) {
+      throw Unchecked.rethrow(error);
+    }
+  }
+
+  static boolean isOnAnEventLoop() {
+    try {
+      return API != null && (boolean) API.isOnEventLoopThread.invokeExact();
+    } catch (Throwable error) {
+      throw Unchecked.rethrow(error);
+    }
+  }
+
+  /** Returns the event-loop thread, which other contexts may share. */
+  Thread thread() {
+    return thread;
+  }
+
+  /**
+   * Queues {@code task} as a handler of this context.
+   *
+   * @throws RejectedExecutionException if Vert.x has been closed
+   */
+  void execute(Runnable task) {
+    eventLoop.execute(() -> dispatch(task));
+  }
+
+  /** Runs {@code work} on the current thread, with this as {@code Vertx.currentContext()}. */
+  void dispatch(Runnable work) {
+    try {
+      api.dispatch.invokeExact(context, work);
+    } catch (Throwable error) {
+      throw Unchecked.rethrow(error);
+    }
+  }
+
+  private record Api(
+      MethodHandle isOnEventLoopThread,
+      MethodHandle current,
+      MethodHandle isEventLoopContext,
+      MethodHandle inThread,
+      MethodHandle eventLoop,
+      MethodHandle dispatch) {
+
+    /** Returns null if Vert.x is absent, or older than we support. */
+    static @Nullable Api find() {
+      for (String place : List.of("internal", "impl")) {
+        try {
+          return of(load(place + ".ContextInternal"));
+        } catch (ReflectiveOperationException notThisVersion) {
+          // The next may be there.
+        }
+      }
+      return null;
+    }
+
+    private static Api of(Class<?> internal) throws ReflectiveOperationException {
+      return new Api(
+          method(load("Context"), "isOnEventLoopThread", methodType(boolean.class)),
+          method(load("Vertx"), "currentContext", methodType(Object.class)),
+          method(internal, "isEventLoopContext", methodType(boolean.class, Object.class)),
+          method(internal, "inThread", methodType(boolean.class, Object.class)),
+          method(internal, "nettyEventLoop", methodType(Executor.class, Object.class)),
+          method(
+              internal,
+              "dispatch",
+              methodType(void.class, Object.class, Runnable.class),
+              Runnable.class));
+    }
+
+    private static Class<?> load(String name) throws ClassNotFoundException {
+      return Class.forName("io.vertx.core." + name, false, Api.class.getClassLoader());
+    }
+
+    private static MethodHandle method(
+        Class<?> owner, String name, MethodType calledAs, Class<?>... parameters)
+        throws ReflectiveOperationException {
+      return MethodHandles.publicLookup()
+          .unreflect(owner.getMethod(name, parameters))
+          .asType(calledAs);
+    }
+  }
+}

@@ -1,0 +1,79 @@
+package dev.loopbridge.vertx;
+
+import dev.loopbridge.behaviour.LibraryLog;
+import dev.loopbridge.contract.Fixture;
+import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Single;
+import io.vertx.core.Context;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.spi.context.storage.ContextLocal;
+import io.vertx.rxjava3.core.Vertx;
+import io.vertx.rxjava3.core.http.HttpServerRequest;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.logging.Level;
+import org.junit.jupiter.api.BeforeEach;
+
+/** A Vert.x with two event loops, and one context on which the test's handlers run. */
+abstract class VertxFixture extends Fixture {
+  static final String LOOPBACK = "127.0.0.1";
+  /** A local has to be registered before any Vert.x is created. */
+  static final ContextLocal<String> USER = ContextLocal.registerLocal(String.class);
+
+  // All of these are new for each test.
+  Vertx vertx;
+  Context context;
+  LibraryLog warnings;
+
+  @BeforeEach
+  final void startVertx() {
+    vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(2));
+    vertx.exceptionHandler(reported::add);
+    context = vertx.getDelegate().getOrCreateContext();
+    warnings = closeAfterTest(LibraryLog.at(Level.WARNING));
+    afterTest(() -> vertx.rxClose().blockingAwait());
+  }
+
+  /** Subscribes in a handler of the context. */
+  final <T> CompletableFuture<T> startOnContext(Supplier<Single<T>> work) {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    context.runOnContext(any -> Single.defer(work::get)
+        .doOnSuccess(result::complete)
+        .doOnError(result::completeExceptionally)
+        .onErrorComplete()
+        .subscribe());
+    return result;
+  }
+
+  final <T> T onContext(Supplier<Single<T>> work) {
+    return startOnContext(work).join();
+  }
+
+  /** Answers from a timer of Vert.x's own. */
+  final Single<Long> vertxTimer() {
+    return Single.create(emitter -> vertx.setTimer(1, emitter::onSuccess));
+  }
+
+  /** Starts a server on the context, and returns its port. */
+  final int serve(Function<HttpServerRequest, Completable> handler) {
+    return onContext(() -> vertx
+            .createHttpServer()
+            .requestHandler(request -> handler.apply(request).subscribe())
+            .rxListen(0, LOOPBACK))
+        .actualPort();
+  }
+
+  final String get(int port, String path) throws Exception {
+    var request = HttpRequest.newBuilder(URI.create("http://" + LOOPBACK + ":" + port + path))
+        .version(HttpClient.Version.HTTP_1_1)
+        .build();
+    return HttpClient.newHttpClient()
+        .send(request, HttpResponse.BodyHandlers.ofString())
+        .body();
+  }
+}
