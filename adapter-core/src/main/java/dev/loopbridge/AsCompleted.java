@@ -99,7 +99,7 @@ final class AsCompleted<T extends @Nullable Object> extends OwnedIterator<Future
   }
 
   @Override
-  public void unread(Future<T> future) {
+  public void pushBack(Future<T> future) {
     if (isOpen()) {
       done.addFirst(future);
       readers.wakeNext();

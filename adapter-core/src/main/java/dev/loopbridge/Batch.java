@@ -40,7 +40,7 @@ final class Batch {
       return batch;
     } catch (Throwable error) {
       for (int i = batch.size() - 1; i >= 0; i--) {
-        source.unread(batch.get(i));
+        source.pushBack(batch.get(i));
       }
       throw Unchecked.rethrow(error);
     }
@@ -55,7 +55,7 @@ final class Batch {
     }
 
     @Override
-    public void unread(T item) {
+    public void pushBack(T item) {
       leftovers.discard(item);
     }
   }

@@ -68,7 +68,7 @@ final class Operand<T extends @Nullable Object> {
     } else if (wasCoroutine) {
       state.dropUnread(unread);
     } else {
-      state.excuse();
+      state.reportOnlyIfUnread();
     }
   }
 }

@@ -76,7 +76,7 @@ abstract class ProducerIterator<T> extends OwnedIterator<T> implements AsyncIter
   }
 
   @Override
-  public final void unread(T item) {
+  public final void pushBack(T item) {
     if (isOpen()) {
       ready.addFirst(item);
       readers.wakeNext();

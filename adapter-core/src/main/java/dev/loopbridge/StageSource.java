@@ -1,7 +1,5 @@
 package dev.loopbridge;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.task.Discards;
@@ -34,7 +32,7 @@ final class StageSource<T extends @Nullable Object> implements Source {
     StageSource<T> source = new StageSource<>(task, stage);
     FutureState<T> state = new Awaited<>(task, source);
     source.decide(state);
-    if (state.isDone() && task.suspension.checkpointInSource()) {
+    if (state.isDone() && task.suspension.checkpointWithoutThrow()) {
       state.dropUnread(task.unread());
       task.cancellation.throwIfDue();
     }
@@ -45,14 +43,14 @@ final class StageSource<T extends @Nullable Object> implements Source {
   static <T extends @Nullable Object> FutureState<T> startOwned(
       TaskState<?> task, CompletionStage<T> stage) {
     StageSource<T> source = new StageSource<>(task, stage);
-    Owned<T> job = new Owned<>(source);
+    Owned<T> owned = new Owned<>(source);
     try {
-      job.startUnder(task);
+      owned.startUnder(task);
     } finally {
-      // The stage is already running, so even a cancelled job sees to its value.
-      source.decide(job);
+      // The stage is already running, so even a cancelled future sees to its value.
+      source.decide(owned);
     }
-    return job;
+    return owned;
   }
 
   private void decide(FutureState<T> state) {
@@ -116,7 +114,7 @@ final class StageSource<T extends @Nullable Object> implements Source {
   }
 
   private static final class Owned<T extends @Nullable Object> extends OwnedSource<T> {
-    // Whoever decides this erases it, so that the future keeps only its outcome.
+
     private volatile @Nullable StageSource<T> source;
 
     Owned(StageSource<T> source) {
@@ -125,23 +123,14 @@ final class StageSource<T extends @Nullable Object> implements Source {
     }
 
     @Override
-    protected void onDone() {
-      if (isCancelled()) {
-        requireNonNull(source).cancel();
-      }
+    protected void onSourceDone() {
       source = null;
-      super.onDone();
     }
 
     @Override
     protected @Nullable Runnable discardOf(Object value) {
       StageSource<T> live = source;
       return live == null ? null : Discards.of(live.environment, value);
-    }
-
-    @Override
-    public boolean isFromPublisher() {
-      return true;
     }
 
     @Override

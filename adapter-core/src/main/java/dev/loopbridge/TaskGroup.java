@@ -187,7 +187,7 @@ public final class TaskGroup {
     while (!children.isEmpty()) {
       lastChildDone = new Signal(parent, "a task group");
       Error error = aborting
-          ? parent.suspension.awaitCancelledWork(lastChildDone)
+          ? parent.suspension.awaitCleanUpOrCancel(lastChildDone)
           : parent.suspension.awaitCatchingCancel(lastChildDone);
       if (error != null) {
         cancel = aborting && (cancel != null || !block.cancellation.isOverruledByOwner())

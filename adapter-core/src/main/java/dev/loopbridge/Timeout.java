@@ -144,7 +144,7 @@ final class Timeout {
       value = body.apply(timeout);
     } catch (CancelledError cancel) {
       timeout.end();
-      if (!timeout.block.cancellation.isTheOnlyOne()) {
+      if (!timeout.block.cancellation.isTheOnlyCancel()) {
         throw timeout.passOn(cancel);
       }
       if (kind != Kind.OR_NULL) {

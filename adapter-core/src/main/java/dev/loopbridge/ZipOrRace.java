@@ -29,14 +29,11 @@ final class ZipOrRace<T extends @Nullable Object> {
   private boolean over;
 
   private ZipOrRace(
-      String call, Collection<? extends Awaitable<? extends T>> awaitables, boolean isRace) {
-    this.task = CurrentTask.require(call);
-    task.suspension.yieldIfLongRunning();
-    for (Awaitable<?> awaitable : Arguments.copyOf(awaitables)) {
-      if (awaitable instanceof Future<?> future) {
-        task.suspension.refuseSelf(future.state);
-      }
-    }
+      TaskState<?> task,
+      String call,
+      Collection<? extends Awaitable<? extends T>> awaitables,
+      boolean isRace) {
+    this.task = task;
     this.block = Block.open(task);
     this.operands = Operand.startAll(Caller.of(task), awaitables);
     this.isRace = isRace;
@@ -50,9 +47,22 @@ final class ZipOrRace<T extends @Nullable Object> {
     };
   }
 
+  /** Can yield, and throw a cancel, before it starts any operand. */
+  private static <T extends @Nullable Object> ZipOrRace<T> start(
+      String call, Collection<? extends Awaitable<? extends T>> awaitables, boolean isRace) {
+    TaskState<?> task = CurrentTask.require(call);
+    task.suspension.yieldIfLongRunning();
+    for (Awaitable<?> awaitable : Arguments.copyOf(awaitables)) {
+      if (awaitable instanceof Future<?> future) {
+        task.suspension.refuseSelf(future.state);
+      }
+    }
+    return new ZipOrRace<>(task, call, awaitables, isRace);
+  }
+
   /** Returns the values of all operands, or throws the first failure. */
   static List<@Nullable Object> zip(Awaitable<?>... awaitables) {
-    ZipOrRace<@Nullable Object> zip = new ZipOrRace<>("zip()", Arrays.asList(awaitables), false);
+    ZipOrRace<@Nullable Object> zip = start("zip()", Arrays.asList(awaitables), false);
     zip.run(); // Throws the first failure.
     List<@Nullable Object> values = new ArrayList<>(awaitables.length);
     zip.operands.forEach(operand -> values.add(operand.state().get()));
@@ -64,19 +74,19 @@ final class ZipOrRace<T extends @Nullable Object> {
     if (requireNonNull(awaitables, "operands").isEmpty()) {
       throw new IllegalArgumentException("race() needs at least one operand.");
     }
-    return new ZipOrRace<T>("race()", awaitables, true).run();
+    return ZipOrRace.<T>start("race()", awaitables, true).run();
   }
 
   /** Returns or throws the outcome of the operand that decided, once all have ended. */
   private T run() {
     List<Watcher> watchers = new ArrayList<>(operands.size());
     for (Operand<T> operand : operands) {
-
       watchers.add(operand.state().holdUrgently(task, () -> onDone(operand)));
     }
     Error cancel = task.suspension.awaitCatchingCancel(decided);
     if (cancel != null && isWon() && !block.cancellation.isOverruledByOwner()) {
-      // The winner may have taken an item, so this later cancel is left for the next await.
+      // The winner may have taken an item, which a throw would lose. So race returns it, and the
+      // next await throws. An owner's cancel cannot be put off like that.
       task.cancellation.leaveForNextAwait();
       cancel = null;
     }
@@ -85,7 +95,7 @@ final class ZipOrRace<T extends @Nullable Object> {
     }
     block.closeAfterCancelledTasks();
     if (cancel != null) {
-      // One CancelledError will do for all that came meanwhile.
+      // The cancel that is thrown below stands for any that came during the clean-up too.
       Error unused = task.cancellation.takeIfDue();
     }
     FutureState<T> winner = cancel == null && decider != null ? decider.state() : null;

@@ -77,7 +77,7 @@ final class QueueIterator<T> implements AsyncIterator<T>, Rewindable<T> {
   }
 
   @Override
-  public void unread(T item) {
+  public void pushBack(T item) {
     giveBackHeld();
     queue.giveBack(item);
   }

@@ -5,9 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An action that a loop runs once, in its next turn or at a deadline, unless it is cancelled. */
 public final class Action extends Step implements Comparable<Action> {
-  @SuppressWarnings(
-      "UnnecessaryLambda") // Created early: linking a lambda during a hand-off can overflow the
-  // stack.
+  // Created early: linking a lambda during a hand-off can overflow the stack.
+  @SuppressWarnings("UnnecessaryLambda")
   static final Runnable NOTHING = () -> {};
 
   private static final AtomicReferenceFieldUpdater<Action, Runnable> ACTION =
@@ -20,7 +19,7 @@ public final class Action extends Step implements Comparable<Action> {
   private final @Nullable Scheduler timed;
   final long deadline;
   /** Whether this is a timer of the library's own. */
-  final boolean isCheck;
+  final boolean isInternal;
   // Baton holder only. Orders equal deadlines.
   long serial;
 
@@ -28,12 +27,13 @@ public final class Action extends Step implements Comparable<Action> {
     this(runOn, action, null, 0, false);
   }
 
-  Action(RunOn runOn, Runnable action, @Nullable Scheduler timed, long deadline, boolean isCheck) {
+  Action(
+      RunOn runOn, Runnable action, @Nullable Scheduler timed, long deadline, boolean isInternal) {
     this.runOn = runOn;
     this.action = action;
     this.timed = timed;
     this.deadline = deadline;
-    this.isCheck = isCheck;
+    this.isInternal = isInternal;
   }
 
   /** Returns false if the action has started or was already cancelled. */

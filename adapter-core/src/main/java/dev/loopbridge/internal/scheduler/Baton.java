@@ -39,9 +39,9 @@ final class Baton implements Runnable {
   private @Nullable SpinPolicy spinPolicy;
   private @Nullable IdleWait idleWaits;
   /** The call that waits for the running step, if any. */
-  private @Nullable CausedWork cause;
+  private @Nullable CausedWork caused;
 
-  /** Whether a new step has taken over the running step's count in the cause, to save two atomics. */
+  /** Whether a new step has inherited the running step's count in {@link #caused}. Saves two atomics. */
   private boolean countIsPassedOn;
 
   private boolean stopped;
@@ -74,10 +74,10 @@ final class Baton implements Runnable {
   void submit(Step step) {
     if (isHeld()) {
       admitPosted(); // Keeps steps that other threads posted earlier ahead of this one.
-      if (cause != null && cause.isWaitedFor()) {
+      if (caused != null && caused.isWaitedFor()) {
         keepOwnCount();
         countIsPassedOn = true;
-        step.cause = cause;
+        step.cause = caused;
       }
       append(step);
       return;
@@ -119,14 +119,14 @@ final class Baton implements Runnable {
 
   void beforeUsersYield(LoopThread task) {
     admitPosted();
-    if (cause != null && !cause.followsYieldOf(task)) {
+    if (caused != null && !caused.followsYieldOf(task)) {
       endStep();
     }
   }
 
   void beforeOwnYield() {
-    if (cause != null) {
-      cause.allowAnotherTurn();
+    if (caused != null) {
+      caused.allowAnotherTurn();
     }
   }
 
@@ -200,16 +200,16 @@ final class Baton implements Runnable {
   private void beginStep(Step step) {
     steps++;
     if (step.cause != null) {
-      cause = step.cause;
+      caused = step.cause;
       step.cause = null;
-      cause.onStepStart(turns);
+      caused.onStepStart(turns);
     }
   }
 
   private void endStep() {
-    CausedWork ended = cause;
+    CausedWork ended = caused;
     if (ended != null) {
-      cause = null;
+      caused = null;
       if (!countIsPassedOn) {
         ended.onStepEnd();
       }
@@ -218,8 +218,8 @@ final class Baton implements Runnable {
   }
 
   private void keepOwnCount() {
-    if (cause != null && countIsPassedOn) {
-      cause.countStep();
+    if (caused != null && countIsPassedOn) {
+      caused.countStep();
       countIsPassedOn = false;
     }
   }
@@ -369,8 +369,8 @@ final class Baton implements Runnable {
         add(wait);
       } else if (step instanceof CausedWork follower) {
         keepOwnCount();
-        follower.join(cause);
-        cause = follower;
+        follower.join(caused);
+        caused = follower;
       } else {
         append(step);
       }

@@ -63,8 +63,8 @@ final class InStep {
     this.givesUpOnBlocked = givesUpOnBlocked;
   }
 
-  static void run(Baton baton, boolean mayJoinOthers, Runnable call) {
-    int turns = mayJoinOthers ? TURNS : Wait.ANY_NUMBER_OF_TURNS;
+  static void run(Baton baton, boolean limitTurns, Runnable call) {
+    int turns = limitTurns ? TURNS : Wait.ANY_NUMBER_OF_TURNS;
     Wait wait;
     if (baton.scheduler.clock == Clock.system()) {
       CausedWork cause = new CausedWork(baton, wakeThisThread(), turns);

@@ -83,7 +83,7 @@ public abstract class Scheduler {
   /**
    * As {@link #schedule}, for a timer of the library's own, which no user would miss. Never throws.
    */
-  public final Action scheduleCheck(long deadline, Runnable check) {
+  public final Action scheduleInternal(long deadline, Runnable check) {
     return addTimer(new Action(RunOn.CALLBACK_THREAD, check, this, deadline, true));
   }
 
@@ -128,15 +128,15 @@ public abstract class Scheduler {
    * Runs {@code call}, and then blocks until the steps that it made ready on this loop have run, and
    * those that they make ready. A thread that must not block only runs the call.
    *
-   * @param mayJoinOthers whether those steps can become part of other work, which may be endless
+   * @param limitTurns whether to stop after some turns, as the steps may lead into endless work
    */
-  public final void runInStep(boolean mayJoinOthers, Runnable call) {
+  public final void runInStep(boolean limitTurns, Runnable call) {
     if (isHeld()
         || (baton.binding != null && VertxBinding.holdsUpAnEventLoop())
         || Library.ALL.isNonBlockingThread()) {
       call.run();
     } else {
-      InStep.run(baton, mayJoinOthers, call);
+      InStep.run(baton, limitTurns, call);
     }
   }
 

@@ -5,13 +5,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A test's scheduler. Whoever wakes a loop on such a clock waits until it is idle again. */
+/** The time of a test's scheduler, which the test advances. Whoever wakes a loop on it waits until that is idle. */
 public abstract non-sealed class SimulatedClock extends Clock {
   // Test schedulers add a delay to their time without checking for overflow.
   private static final long LONGEST_DELAY = Long.MAX_VALUE / 4;
 
-  // An advance of StepVerifier's that finds nothing scheduled is saved up, and spent on the next
-  // alarm. The scheduler's time then goes back. This is by how much, so that ours never does.
+  // StepVerifier saves up an advance that finds nothing scheduled, and replays it at the next
+  // alarm.
+  // Its time then jumps back. This adds up those jumps, so that our time only goes forward.
   private final AtomicLong lead = new AtomicLong();
   // The first alarm uses up all of that advance. This keeps what it did not need for the timers
   // that follow straight on, as the timers of a chain would have had it.

@@ -84,7 +84,7 @@ public final class ThreadLocals {
         ContextSnapshotFactory.builder().clearMissing(true).build();
     static final ContextSnapshot NONE = SNAPSHOTS.captureFrom();
 
-    /** Micrometer's own way needs an accessor for the context, which Reactor 3.4 does not have. */
+    /** Micrometer's own way needs an accessor for the context, and some Reactors on users' class paths have none. */
     static <T extends @Nullable Object> T callWith(
         Function<Object, @Nullable Object> context, Callable<T> body) throws Exception {
       ArrayDeque<Runnable> restores = new ArrayDeque<>();

@@ -90,7 +90,7 @@ final class Timers {
 
   /** Drops all timers if the clock refuses an alarm, as a test's scheduler does after the test. */
   private void onRefused(Throwable error) {
-    boolean missed = !waiting.stream().allMatch(timer -> timer.isCheck || timer.isCancelled());
+    boolean missed = !waiting.stream().allMatch(timer -> timer.isInternal || timer.isCancelled());
     clear();
     if (missed) {
       scheduler.onStepFailed(error);

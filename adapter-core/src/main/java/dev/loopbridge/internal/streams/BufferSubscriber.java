@@ -228,7 +228,7 @@ final class BufferSubscriber<T> extends SourceSubscriber<T> {
     }
 
     @Override
-    public void unread(T item) {
+    public void pushBack(T item) {
       if (isOpen()) {
         ready.addFirst(item);
         TAKEN.lazySet(BufferSubscriber.this, --taken);

@@ -108,7 +108,7 @@ final class Using<R> {
   private void leaveRunning(FutureState<@Nullable R> acquired) {
     Loop apart = newLoop();
     Action limit = connector.cancelsWithoutLoss()
-        ? apart.scheduleCheck(apart.clock.after(PATIENCE), acquired::cancel)
+        ? apart.scheduleInternal(apart.clock.after(PATIENCE), acquired::cancel)
         : null;
     acquired.watch(apart, RunOn.ANY_THREAD, () -> {
       if (limit != null) {

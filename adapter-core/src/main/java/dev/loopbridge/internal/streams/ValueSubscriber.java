@@ -173,7 +173,9 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     } else if (take == Take.ONLY && surplus != null && !isCutOff()) {
       stop(new IllegalArgumentException(
           "The source emitted more than one item. Use awaitFirst, awaitLast or awaitList."));
-    } else if (pulling && take.request == Long.MAX_VALUE && task.suspension.checkpointInSource()) {
+    } else if (pulling
+        && take.request == Long.MAX_VALUE
+        && task.suspension.checkpointWithoutThrow()) {
       cancel(); // The source may be endless, and the await throws once it has returned.
     }
   }
@@ -302,7 +304,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     }
 
     @Override
-    public boolean isFromPublisher() {
+    public boolean isFromSource() {
       return true;
     }
 
@@ -313,7 +315,7 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   }
 
   private static final class Owned<T> extends OwnedSource<@Nullable T> {
-    // Whoever decides this erases both, so that the future keeps only its outcome.
+
     private volatile @Nullable ValueSubscriber<T> subscriber;
     private @Nullable Publisher<?> source;
 
@@ -324,22 +326,16 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
     }
 
     @Override
-    protected void onDone() {
+    protected void onSourceDone() {
       requireNonNull(subscriber).onResultDone(this);
       subscriber = null;
       source = null;
-      super.onDone();
     }
 
     @Override
     protected @Nullable Runnable discardOf(Object value) {
       ValueSubscriber<T> live = subscriber;
       return live == null ? null : Discards.of(live.environment(), value);
-    }
-
-    @Override
-    public boolean isFromPublisher() {
-      return true;
     }
 
     @Override

@@ -104,7 +104,7 @@ final class Within<T> implements Origin<T> {
       } else if (phase == Phase.RUNNING) {
         thrown = caller.suspension.awaitCatchingCancel(change);
       } else {
-        thrown = caller.suspension.awaitCancelledWork(change);
+        thrown = caller.suspension.awaitCleanUpOrCancel(change);
       }
       if (thrown != null) {
         cancel = cancel == null ? thrown : cancel;

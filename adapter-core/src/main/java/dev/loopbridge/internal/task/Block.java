@@ -56,7 +56,7 @@ public final class Block implements Member {
       task.cancellation.leaveUncancellable(block.node);
       block.leave();
       if (throwsCancel) {
-        task.cancellation.takeIfItEndedThatWork(true);
+        task.cancellation.takeIfSharedWithWork(/* workMayBeSource= */ true);
       }
     }
   }

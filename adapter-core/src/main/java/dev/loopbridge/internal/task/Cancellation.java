@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * state   | an owner cancels | the task reaches an await   | ten seconds pass
  * --------+------------------+-----------------------------+------------------------------
  * LIVE    | DUE              | nothing                     |
- * DUE     | nothing          | throws; THROWN              | they start again at the throw
+ * DUE     | nothing          | throws; THROWN              | ten more start at the throw
  * THROWN  | DUE, if new      | nothing                     | logged; OVERDUE
  * OVERDUE | nothing          | pauses and throws, for ever |
  * </pre>
@@ -129,14 +129,14 @@ public final class Cancellation {
     }
   }
 
-  /** For calls that take something without suspending. As in asyncio, other cancels let them. */
+  /** For calls that may not suspend. As in asyncio, other cancels wait for an await that does. */
   public void throwIfOwnerCancelIsDue() {
     if (mustThrowOwnerCancel()) {
       throwIfDue();
     }
   }
 
-  /** Returns the cancel that is due, if any. It now counts as thrown, so the caller must throw it. */
+  /** Returns the cancel that is due, if any. It now counts as thrown, so the caller must throw one. */
   public @Nullable CancelledError takeIfDue() {
     return mayBeDue && take() ? new CancelledError() : null;
   }
@@ -169,11 +169,11 @@ public final class Cancellation {
   }
 
   /**
-   * Called as the task throws the CancelledError of some other work. A cancel of the task that may
-   * have ended that work counts as thrown too, or it would come again in the task's clean-up. An
-   * owner's cancel reaches all work, and a block's only sources.
+   * Called as the task throws the CancelledError of some other work. If one cancel has reached both,
+   * the task's counts as thrown too, or it would come again in the task's clean-up. An owner's cancel
+   * reaches all work. A block's reaches only sources.
    */
-  void takeIfItEndedThatWork(boolean workMayBeSource) {
+  void takeIfSharedWithWork(boolean workMayBeSource) {
     if (mustThrowOwnerCancel() || (workMayBeSource && mustThrowBlockCancel())) {
       take();
     }
@@ -327,8 +327,8 @@ public final class Cancellation {
     if (grace != over || state != State.THROWN) {
       return; // If the cancel is still due, the awaited work is cleaning up on its own ten seconds.
     }
-    // Without the second test, a retry loop could always be waiting for its latest attempt.
-    if (!waitsForCleanUp || over.sawAllWorkBegin(task)) {
+    // A wait for newer work is no excuse: a retry loop is always waiting for its latest attempt.
+    if (!waitsForCleanUp || over.isOlderThanAllWorkOf(task)) {
       Log.warn(task.describe() + " is still running ten seconds after its owner cancelled it. From"
           + " now on its awaits throw CancelledError. Throw a cancel again if you catch it, and wrap"
           + " a long clean-up in uncancellable(...).\n" + task.formatStack("").stripTrailing());
@@ -489,10 +489,8 @@ public final class Cancellation {
       return hasThrownOwnerCancel() || (level.outer() == null && hasUnthrownOwnerCancel());
     }
 
-    /**
-     * After the block has closed: whether it was cancelled, and nobody else has cancelled the task.
-     */
-    public boolean isTheOnlyOne() {
+    /** Once the block has closed: whether it cancelled the task, and nobody else did. */
+    public boolean isTheOnlyCancel() {
       return made && level.value() <= countAtStart && !isOverruledByOwner();
     }
   }

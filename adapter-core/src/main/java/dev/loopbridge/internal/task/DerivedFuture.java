@@ -14,7 +14,7 @@ public abstract class DerivedFuture<T extends @Nullable Object> extends FutureSt
 
   // Written before this fails.
   private @Nullable UnreadOutcome origin;
-  private boolean fromPublisher;
+  private boolean fromSource;
   // Any thread sets it. Two may both go on to mark the parts, which does no harm.
   private boolean partsRead;
 
@@ -28,7 +28,7 @@ public abstract class DerivedFuture<T extends @Nullable Object> extends FutureSt
 
   /** Fails as {@code part} has. The failure then counts as this future's, and not the part's. */
   protected final boolean failLike(FutureState<?> part) {
-    fromPublisher = part.isFromPublisher();
+    fromSource = part.isFromSource();
     origin = part.loop == loop ? part.unreadOutcome() : null;
     boolean taken = fail(part.error());
     origin = null;
@@ -103,7 +103,7 @@ public abstract class DerivedFuture<T extends @Nullable Object> extends FutureSt
   }
 
   @Override
-  public final boolean isFromPublisher() {
-    return fromPublisher;
+  public final boolean isFromSource() {
+    return fromSource;
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An outcome that is decided once, by any thread, and the watchers who wait for it. It stands
- * behind every future, and every suspension is a wait for one.
+ * behind every future, and nearly every suspension waits for one.
  *
  * <p>A future that users can hold has {@link UnreadOutcomes}. Its failure, or a value that needs
  * discarding, is kept there until somebody reads it. Any other is <i>private</i> to the one task that
@@ -87,7 +87,7 @@ public class FutureState<T extends @Nullable Object> {
       return value();
     }
     Throwable error = error();
-    throw Unchecked.rethrow(isFromPublisher() && !isCancelled() ? AwaitSite.addTo(error) : error);
+    throw Unchecked.rethrow(isFromSource() && !isCancelled() ? AwaitSite.addTo(error) : error);
   }
 
   /** Notes that the outcome has reached somebody, and so is no longer the library's concern. */
@@ -104,11 +104,11 @@ public class FutureState<T extends @Nullable Object> {
     return open != null && open.isFailure() && open.isOpen();
   }
 
-  /** Sends a failure that nobody reads to the exception handler, instead of failing the owner. */
-  public final void excuse() {
+  /** Has a failure that nobody reads go to the exception handler, instead of failing the owner. */
+  public final void reportOnlyIfUnread() {
     UnreadOutcome open = unreadOutcome;
     if (open != null) {
-      open.excuse();
+      open.reportOnlyIfUnread();
     }
   }
 
@@ -203,7 +203,7 @@ public class FutureState<T extends @Nullable Object> {
     if (failure == null ? discard == null : failure instanceof CancelledError) {
       return null;
     }
-    // Only a task fails by returning, and it describes itself under this same lock.
+    // A value counts as a failure only if a task forgot an await, and a task needs no other lock.
     String of = description != null ? description : failure == null ? "" : describe();
     UnreadOutcome opened = new UnreadOutcome(unread(), failure, discard, of);
     assignToOwner(opened);
@@ -320,8 +320,8 @@ public class FutureState<T extends @Nullable Object> {
     return null;
   }
 
-  /** Returns whether the failure is a publisher's, whose stack says nothing of who awaited it. */
-  public boolean isFromPublisher() {
+  /** Returns whether a {@link Source} decides this: a block's cancel ends it, and awaits are not in its stack traces. */
+  public boolean isFromSource() {
     return false;
   }
 

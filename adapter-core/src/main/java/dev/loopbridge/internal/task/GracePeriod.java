@@ -23,7 +23,7 @@ final class GracePeriod {
     this.loop = loop;
     this.deadline = loop.clock.after(length);
     this.newestWork = loop.tree.newestSerial();
-    this.timer = loop.scheduleCheck(deadline, this::expire);
+    this.timer = loop.scheduleInternal(deadline, this::expire);
   }
 
   GracePeriod join(Cancellation member) {
@@ -41,7 +41,7 @@ final class GracePeriod {
   }
 
   /** Returns whether {@code task} has live work, and all of it began during this period. */
-  boolean sawAllWorkBegin(TaskState<?> task) {
+  boolean isOlderThanAllWorkOf(TaskState<?> task) {
     List<Work<?>> live = Unchecked.cast(loop.tree.findAll(task.node, Work.class));
     return !live.isEmpty() && live.stream().allMatch(work -> work.serial() > newestWork);
   }

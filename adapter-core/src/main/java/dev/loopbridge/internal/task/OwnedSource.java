@@ -3,17 +3,16 @@ package dev.loopbridge.internal.task;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import org.jspecify.annotations.Nullable;
 
-/** Owned work that needs no thread: a subscription, whose last signal decides the future. */
+/** Owned work that needs no thread, such as a subscription. Any cancel of it reaches its source. */
 public abstract class OwnedSource<T extends @Nullable Object> extends Work<T> {
-  @GuardedBy("loop.tree")
-  private @Nullable Source source;
+  private volatile @Nullable Source source;
 
   protected OwnedSource(UnreadOutcomes unread, @Nullable Source source) {
     super(unread);
     this.source = source;
   }
 
-  /** Makes this the work of {@code creator}'s owner, or throws a cancel that got there first. */
+  /** Makes this the work of {@code creator}'s owner, who waits until it is done. May throw a cancel. */
   public final void startUnder(TaskState<?> creator) {
     synchronized (loop.tree) {
       loop.checkOpen(true);
@@ -27,7 +26,12 @@ public abstract class OwnedSource<T extends @Nullable Object> extends Work<T> {
   }
 
   @Override
-  protected void onDone() {
+  protected final void onDone() {
+    Source live = source;
+    if (live != null && isCancelled()) {
+      live.cancel();
+    }
+    onSourceDone();
     Scope scope;
     boolean review;
     synchronized (loop.tree) {
@@ -39,8 +43,15 @@ public abstract class OwnedSource<T extends @Nullable Object> extends Work<T> {
     }
   }
 
+  /** Lets a subclass drop what it holds, so that the future keeps only its outcome. */
+  protected void onSourceDone() {}
+
   @Override
-  @GuardedBy("loop.tree")
+  public final boolean isFromSource() {
+    return true;
+  }
+
+  @Override
   final void forgetAllButOutcome() {
     source = null;
   }

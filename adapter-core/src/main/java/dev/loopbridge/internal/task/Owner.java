@@ -5,7 +5,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 /**
  * A body, as the owner of the work that it starts. A plain owner is the body of {@code run}, of
  * {@code loop.createTask} or of {@code shield}. It only cancels its daemons when it ends. A {@link
- * Scope} also waits for its work, and has the table of both.
+ * Scope} also waits for its work. Its Javadoc compares the two.
  */
 class Owner {
   final TaskState<?> body;

@@ -5,6 +5,6 @@ public interface Rewindable<T> {
   /** As {@code hasNext}, but a failure of the sequence gives false, and is left for that to throw. */
   boolean awaitItem();
 
-  /** Takes back {@code item}, to be read before all others. */
-  void unread(T item);
+  /** Has {@code item} read before all others. */
+  void pushBack(T item);
 }

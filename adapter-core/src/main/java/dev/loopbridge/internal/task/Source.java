@@ -1,7 +1,7 @@
 package dev.loopbridge.internal.task;
 
 /**
- * A subscription that any thread can cancel, in two steps. The first is quick and runs no user
+ * A subscription or the like, which any thread can cancel in two steps. The first is quick and runs no user
  * code, so that all of an owner's sources can be silenced together, under the loop's lock.
  */
 public interface Source {

@@ -47,7 +47,7 @@ public final class Suspension {
   /** Reads a done future. If one cancel has both ended it and reached this task, it is thrown once. */
   public <V extends @Nullable Object> V read(FutureState<V> done) {
     if (done.endedInCancel()) {
-      task.cancellation.takeIfItEndedThatWork(done.isFromPublisher());
+      task.cancellation.takeIfSharedWithWork(done.isFromSource());
     }
     return done.get();
   }
@@ -104,8 +104,8 @@ public final class Suspension {
     }
   }
 
-  /** As {@link #awaitCatchingCancel}, for work that has been cancelled and is cleaning up. */
-  public @Nullable Error awaitCancelledWork(Signal over) {
+  /** Waits for cancelled work, unless this task is cancelled first. Returns that cancel. */
+  public @Nullable Error awaitCleanUpOrCancel(Signal over) {
     task.cancellation.setWaitsForCleanUp(true);
     try {
       return awaitCatchingCancel(over);
@@ -225,7 +225,7 @@ public final class Suspension {
   /** Suspends for a while, whatever happens. */
   void pause(Duration length) {
     task.setPhase(TaskState.Phase.WAITING);
-    task.loop.scheduleCheck(task.loop.clock.after(length), task.thread().turn::fire);
+    task.loop.scheduleInternal(task.loop.clock.after(length), task.thread().turn::fire);
     task.thread().suspend();
     resume();
   }
@@ -249,8 +249,8 @@ public final class Suspension {
     }
   }
 
-  /** A checkpoint for a caller that holds an item. Returns true where the other would throw. */
-  public boolean checkpointInSource() {
+  /** For a caller that holds an item. Returns true where {@link #checkpoint} would throw. */
+  public boolean checkpointWithoutThrow() {
     if (task.thread().countCheckpoint()) {
       yieldOnOwnAccord();
     }

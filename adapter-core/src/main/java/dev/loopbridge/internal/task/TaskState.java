@@ -193,9 +193,10 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
     loop.marked.wakeAll();
     Scope ownScope = ownScope();
     boolean failed = error != null && !(error instanceof CancelledError);
+    boolean succeeded = error == null && complete(value);
     if (error != null && failed) {
       fail(error);
-    } else if (error != null || !complete(value)) {
+    } else if (!succeeded) {
       settleCancelled();
       reportSuppressed(error);
     }

@@ -171,7 +171,7 @@ final class UnreadOutcome implements Member {
   // ---- Changes of fate
 
   /** Keeps this from failing its scope. */
-  void excuse() {
+  void reportOnlyIfUnread() {
     synchronized (loop.tree) {
       fate = isOpen() ? Fate.REPORTED_OR_DISCARDED : Fate.CLOSED;
       updateLists();
@@ -180,7 +180,7 @@ final class UnreadOutcome implements Member {
 
   @Override
   public boolean abandon(Sweep sweep, boolean begunByBlock) {
-    sweep.afterWalk(this::excuse);
+    sweep.afterWalk(this::reportOnlyIfUnread);
     return false;
   }
 

@@ -268,7 +268,7 @@ public final class UnreadOutcomes {
       earlier.cancel();
     }
     Long time = nextReminder();
-    reminder = time == null ? null : loop.scheduleCheck(time, this::remind);
+    reminder = time == null ? null : loop.scheduleInternal(time, this::remind);
   }
 
   private void remind() {

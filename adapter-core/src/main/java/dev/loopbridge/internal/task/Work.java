@@ -126,9 +126,10 @@ abstract class Work<T extends @Nullable Object> extends FutureState<T> implement
     Owner former;
     synchronized (loop.tree) {
       former = owner;
+      boolean ofAnotherSubscription = unread() != caller.unread();
       if (former == null
           || former.body == this
-          || unread() != caller.unread()
+          || ofAnotherSubscription
           || isDone()
           || !loop.isOpen()) {
         return;
