@@ -62,8 +62,8 @@
     <!-- Vert.x 4 leaves PostgreSQL's password scheme to the application. -->
     <dependency>
       <groupId>com.ongres.scram</groupId>
-      <artifactId>client</artifactId>
-      <version>2.1</version>
+      <artifactId>scram-client</artifactId>
+      <version>3.4</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

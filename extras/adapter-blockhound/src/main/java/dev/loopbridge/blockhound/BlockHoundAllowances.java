@@ -3,7 +3,7 @@ package dev.loopbridge.blockhound;
 import reactor.blockhound.BlockHound;
 import reactor.blockhound.integration.BlockHoundIntegration;
 
-/** Tells BlockHound of the brief waits inside the JDK that waking a loop can involve. */
+/** Tells BlockHound of the brief waits that waking a loop can involve. */
 public final class BlockHoundAllowances implements BlockHoundIntegration {
   private static final String SCHEDULER = "dev.loopbridge.internal.scheduler.";
 
@@ -17,6 +17,8 @@ public final class BlockHoundAllowances implements BlockHoundIntegration {
     // The lock that a pool, or the scheduler of virtual threads, takes when it adds a thread.
     builder.allowBlockingCallsInside(SCHEDULER + "LoopThread", "receiveBaton");
     builder.allowBlockingCallsInside(SCHEDULER + "Baton", "startCallbackThread");
+    // A Vert.x event loop waits for a body as it would run a handler.
+    builder.allowBlockingCallsInside(SCHEDULER + "Visit", "await");
     // The first use of the library reads the list of bridges, much as it reads its own classes.
     builder.allowBlockingCallsInside(SCHEDULER + "Libraries", "load");
     // The first logger makes the logging system read its configuration.

@@ -95,7 +95,8 @@ class CurrentContextTest extends VertxFixture {
 
     vertx
         .rxDeployVerticle(worker, new DeploymentOptions().setThreadingModel(ThreadingModel.WORKER))
-        .blockingGet();
+        .ignoreElement()
+        .blockingAwait();
 
     trace.assertIs("context: false");
   }

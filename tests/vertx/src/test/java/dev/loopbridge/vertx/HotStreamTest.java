@@ -10,8 +10,10 @@ import dev.loopbridge.AsyncFunction;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.PoolOptions;
+import io.vertx.rxjava3.SingleHelper;
 import io.vertx.rxjava3.core.Vertx;
 import io.vertx.rxjava3.core.http.HttpClient;
 import io.vertx.rxjava3.core.http.HttpClientRequest;
@@ -43,7 +45,7 @@ class HotStreamTest {
 
   @Test
   void aHandlerThatAwaitsTheRequestsBodyGetsAllOfIt() {
-    int port = echoThrough(request -> single(() -> await(request.rxBody()).toString()));
+    int port = echoThrough(request -> single(() -> await(bodyOf(request)).toString()));
 
     assertEquals(0, wrongEchoes(port, HotStreamTest::sendAsAChain));
   }
@@ -71,7 +73,7 @@ class HotStreamTest {
 
   private long wrongEchoesWhenAwaiting(
       AsyncFunction<Single<HttpClientResponse>, HttpClientResponse> awaitResponse) {
-    int port = echoThrough(request -> request.rxBody().map(Object::toString));
+    int port = echoThrough(request -> bodyOf(request).map(Object::toString));
     return wrongEchoes(
         port,
         (request, text) -> single(() -> {
@@ -83,6 +85,11 @@ class HotStreamTest {
   private static Single<String> sendAsAChain(Single<HttpClientRequest> request, String text) {
     return request.flatMap(
         open -> open.rxSend(text).flatMap(HttpClientResponse::rxBody).map(Object::toString));
+  }
+
+  /** As {@code request.rxBody()}, which Vert.x 4 lacks. */
+  private static Single<Buffer> bodyOf(HttpServerRequest request) {
+    return SingleHelper.toSingle(handler -> request.getDelegate().body().onComplete(handler));
   }
 
   private int echoThrough(Function<HttpServerRequest, Single<String>> reader) {

@@ -47,7 +47,8 @@ class PostgresTest extends VertxFixture {
         new PoolOptions().setMaxSize(CONNECTIONS));
     pool.query("drop table if exists vertx_notes; create table vertx_notes (note text)")
         .rxExecute()
-        .blockingGet();
+        .ignoreElement()
+        .blockingAwait();
   }
 
   @ParameterizedTest(name = "migrated: {0}")

@@ -5,8 +5,13 @@ import static dev.loopbridge.rxjava.RxBridge.flowable;
 import static io.vertx.core.buffer.Buffer.buffer;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.rxjava3.CompletableHelper;
+import io.vertx.rxjava3.FlowableHelper;
 import io.vertx.rxjava3.core.RxHelper;
+import io.vertx.rxjava3.core.http.HttpServerRequest;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -36,13 +41,22 @@ class SendTest extends VertxFixture {
   }
 
   private void assertArrivesWhole(int size, Flowable<Integer> items) throws Exception {
-    int port = serve(request -> request.response().rxSend(items.map(i -> buffer(text(i, size)))));
+    int port = serve(request -> rxSend(request, items.map(i -> buffer(text(i, size)))));
     String expected =
         IntStream.range(0, ITEMS).mapToObj(i -> text(i, size)).collect(Collectors.joining());
 
     for (int round = 0; round < 3; round++) {
       assertTrue(expected.equals(get(port, "/")), "The response differs");
     }
+  }
+
+  /** What {@code request.response().rxSend} does. Its type of buffer differs between Vert.x 4 and 5. */
+  private static Completable rxSend(HttpServerRequest request, Flowable<Buffer> body) {
+    return CompletableHelper.toCompletable(handler -> request
+        .getDelegate()
+        .response()
+        .send(FlowableHelper.toReadStream(body).resume())
+        .onComplete(handler));
   }
 
   private static String text(int item, int size) {
