@@ -23,7 +23,8 @@ public final class Report {
   public static void main(String[] args) throws Exception {
     Effort effort = Effort.named(System.getProperty("bench.mode", "full"));
     Predicate<String> wanted = pattern("bench.rows");
-    List<String> ids = Stream.concat(Row.ALL.stream().map(Row::id), Stream.of("scale", "service"))
+    List<String> ids = Stream.concat(
+            Row.ALL.stream().map(Row::id), Stream.of("vertx", "scale", "service"))
         .toList();
     if (ids.stream().noneMatch(wanted)) {
       throw new IllegalArgumentException("bench.rows matches none of " + ids);
@@ -39,13 +40,16 @@ public final class Report {
           jmh.measure(row, table);
         }
       }
+      if (wanted.test("vertx")) {
+        ServerRows.measureVertx(effort.load(), table);
+      }
       if (wanted.test("scale")) {
         ScaleRows.measure(effort.scale(), table);
       }
       if (wanted.test("service")) {
         String jar =
             System.getProperty("bench.service", "docs/example-service/target/example-service.jar");
-        ServiceRow.measure(jar, effort.load(), table);
+        ServerRows.measureService(jar, effort.load(), table);
       }
     } finally {
       // A late failure should not cost the rows before it. Java 17 would print "?" for "±".

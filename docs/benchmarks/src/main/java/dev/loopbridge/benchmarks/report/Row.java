@@ -24,6 +24,7 @@ import dev.loopbridge.benchmarks.Subscribe;
 import dev.loopbridge.benchmarks.SwitchTasks;
 import dev.loopbridge.benchmarks.TimedRequest;
 import dev.loopbridge.benchmarks.ToThread;
+import dev.loopbridge.benchmarks.VertxItems;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -161,7 +162,12 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
           "switch between two tasks",
           List.of(
               new Peer("thread", THREAD + ", park and unpark", 1.3),
-              kotlin("`yield()` in `runBlocking`", null))));
+              kotlin("`yield()` in `runBlocking`", null))),
+      new Row(
+          "vertx-item",
+          VertxItems.class,
+          "iterate a Vert.x stream on its own context",
+          List.of(kotlin("`toReceiveChannel`", null), operators("`collect`"))));
 
   private static Row againstKotlin(
       String id, Class<? extends Batch> type, String work, String how, @Nullable Double limit) {
