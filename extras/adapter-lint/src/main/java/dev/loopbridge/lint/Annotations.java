@@ -5,7 +5,7 @@ import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
 import org.jspecify.annotations.Nullable;
 
-/** Reads annotations whose classes the plugin cannot load. */
+/** Reads annotations by name, since their classes are not on the plugin's own class path. */
 final class Annotations {
   private Annotations() {}
 
@@ -24,7 +24,7 @@ final class Annotations {
     AnnotationMirror found = find(element, names);
     for (AnnotationMirror composed : element.getAnnotationMirrors()) {
       Element type = composed.getAnnotationType().asElement();
-      // Many nullness annotations are built on JSR 305, and loading one without it is a warning.
+      // Nullness annotations are skipped: many refer to JSR 305, and javac warns if that is absent.
       if (found == null && !type.getSimpleName().toString().contains("Null")) {
         found = find(type, names);
       }
@@ -32,7 +32,7 @@ final class Annotations {
     return found;
   }
 
-  /** Returns the value that {@code annotation} spells out for {@code name}, or null. */
+  /** Returns the attribute {@code name} of {@code annotation}, or null if it has its default. */
   static @Nullable Object attribute(AnnotationMirror annotation, String name) {
     for (var entry : annotation.getElementValues().entrySet()) {
       if (entry.getKey().getSimpleName().contentEquals(name)) {

@@ -3,7 +3,7 @@ package dev.loopbridge.lint;
 import com.sun.source.util.TreePath;
 import java.util.Set;
 
-/** Rule 2: a blocking wait for a publisher, in code that holds its loop's turn. */
+/** Rule 2: a blocking wait for a publisher, in code that runs on an event loop. */
 final class BlockingCall implements Rule {
   private static final Fault IN_COROUTINE = Fault.certain(
       "%s blocks the event loop of the coroutine that runs it, and no cancel or timeout can end the"
@@ -29,15 +29,15 @@ final class BlockingCall implements Rule {
       if (Reactive.blocks(method) || waitsForPublishersFuture(call)) {
         Body body = call.body();
         Fault fault = body.place == Place.LOOP_CALLBACK ? IN_CALLBACK : IN_COROUTINE;
-        if (!isViewThatIsPassedOn(call)) {
+        if (!isBlockingViewReadElsewhere(call)) {
           findings.reportIf(
-              body.behaviour.onLoop(), call.path(), fault, method, counterpart(method));
+              body.behaviour.onLoop(), call.path(), fault, method, matchingAwait(method));
         }
       }
     }
   }
 
-  /** Only as in {@code mono.toFuture().get()}: any other future may be done already. */
+  /** Matches {@code mono.toFuture().get()}. Any other future may be done already, and not block. */
   private boolean waitsForPublishersFuture(Call call) {
     if (!FUTURE_WAITS.contains(call.method().name())
         || !call.method().owner().startsWith("java.util.concurrent.")) {
@@ -51,20 +51,20 @@ final class BlockingCall implements Rule {
     return source != null && TO_FUTURE.contains(source.name()) && Reactive.declares(source);
   }
 
-  /** A view blocks only whoever reads it, which may be code under {@code toThread}. */
-  private static boolean isViewThatIsPassedOn(Call call) {
-    return isView(call.method())
+  /** {@code toIterable()} and its kin block only their reader, which may be in {@code toThread}. */
+  private static boolean isBlockingViewReadElsewhere(Call call) {
+    return returnsBlockingView(call.method())
         && Syntax.callOn(call.path()) == null
-        && !Syntax.isLoop(Syntax.parent(Syntax.outer(call.path())));
+        && !Syntax.isLoop(Syntax.parent(Syntax.widen(call.path())));
   }
 
-  private static boolean isView(Method method) {
+  private static boolean returnsBlockingView(Method method) {
     return method.returns().equals("java.lang.Iterable")
         || method.returns().equals("java.util.stream.Stream");
   }
 
-  private static String counterpart(Method method) {
-    if (isView(method)) {
+  private static String matchingAwait(Method method) {
+    if (returnsBlockingView(method)) {
       return "iterate(...)";
     }
     return switch (method.name()) {
@@ -73,7 +73,7 @@ final class BlockingCall implements Rule {
       case "blockOptional" -> "awaitOptional(...)";
       case "blockingSingle" -> "awaitSingle(...)";
       case "blockingForEach", "blockingSubscribe" ->
-        Reactive.hasOneValue(method.owner()) ? "await(...)" : "forEach(...)";
+        Reactive.isSingleValued(method.owner()) ? "await(...)" : "forEach(...)";
       default -> "await(...)";
     };
   }

@@ -15,25 +15,25 @@ final class Body {
   final Place place;
   final Behaviour behaviour;
 
-  /** The method that this is passed to. */
-  final @Nullable Method taker;
+  /** The method that this function is passed to, and that will run it. */
+  final @Nullable Method passedTo;
 
-  /** Holds if this is suspending code, or is written inside some. */
+  /** Holds if this body is suspending code, or is nested in suspending code. */
   final Fact checked = new Fact();
 
-  /** The calls in this body that suspend, or may turn out to. Only the scanner adds. */
+  /** The calls in this body that may suspend. Only {@link OutlineScanner} adds to the list. */
   final List<Suspension> suspensions = new ArrayList<>();
 
   Body(
       TreePath path,
       Place place,
       Behaviour behaviour,
-      @Nullable Method taker,
+      @Nullable Method passedTo,
       @Nullable Body enclosing) {
     this.path = path;
     this.place = place;
     this.behaviour = behaviour;
-    this.taker = taker;
+    this.passedTo = passedTo;
     if (place == Place.COROUTINE) {
       behaviour.inCoroutine().establish();
     } else if (place == Place.LOOP_CALLBACK) {
@@ -50,21 +50,21 @@ final class Body {
 
   /** Returns whether a cancel can reach this body's calls. */
   boolean canBeCancelled() {
-    return !place.forbidsSuspending() && !Library.is(taker, "uncancellable");
+    return !place.forbidsSuspending() && !Library.is(passedTo, "uncancellable");
   }
 
   /** Returns a fact that holds if a call inside {@code tree} can throw a cancel. */
-  Fact cancellableIn(Tree tree) {
+  Fact throwsCancelIn(Tree tree) {
     Fact any = new Fact();
     for (Suspension suspension : suspensions) {
       if (Syntax.isInside(suspension.path(), tree)) {
-        suspension.behaviour().cancellable().implies(any);
+        suspension.behaviour().throwsCancel().implies(any);
       }
     }
     return any;
   }
 
-  /** Returns {@code inner} and the trees around it, from the inside out, up to this body's own. */
+  /** Returns {@code inner} and the trees around it inside this body, from the inside out. */
   List<TreePath> outwardFrom(TreePath inner) {
     List<TreePath> steps = new ArrayList<>();
     for (TreePath step = inner;

@@ -14,11 +14,11 @@ record Call(TreePath path, Method method, Body body) {
   private static final Set<String> FUNCTION_METHODS = Set.of("apply", "call", "get");
 
   /**
-   * Returns the type of what this call makes. That is a type variable for a method such as {@code
-   * Map.put} or {@code requireNonNull}, which only hands back what it was given.
+   * Returns the type of the value that this call creates. A method such as {@code Map.put} only
+   * returns an existing value, so its type variable is left unresolved.
    */
   @Nullable
-  TypeMirror madeType(Program program) {
+  TypeMirror createdType(Program program) {
     TypeMirror declared = method.element().getReturnType();
     boolean callsFunction = FUNCTION_METHODS.contains(method.name())
         && declared instanceof TypeVariable
@@ -36,11 +36,11 @@ record Call(TreePath path, Method method, Body body) {
             .anyMatch(name -> name.contentEquals("CanIgnoreReturnValue"));
   }
 
-  /** Returns whether this is in a block that is only of use if it suspends, and that never does. */
-  boolean isInIdleBlock(Program program) {
+  /** Matches a call in a block, such as {@code withTimeout}'s, that should suspend but does not. */
+  boolean isInBlockThatNeverSuspends(Program program) {
     return body.place == Place.COROUTINE
-        && body.taker != null
-        && Library.needsWork(body.taker)
+        && body.passedTo != null
+        && Library.expectsLambdaToSuspend(body.passedTo)
         && !Library.isCombiner(program.implementedBy(body.path))
         && !body.behaviour.suspends().holds()
         // A method that declares an exception may suspend where we cannot see it.

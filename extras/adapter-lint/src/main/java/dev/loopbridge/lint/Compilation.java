@@ -15,14 +15,14 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
-/** Checks each top-level class of one run of javac, once it is typed and before it is rewritten. */
+/** Checks each top-level class, after javac has analysed it and before javac rewrites its trees. */
 final class Compilation implements TaskListener {
   private final JavacTask task;
   private final Function<Program, List<Rule>> rules;
   private final SourceFiles sources = new SourceFiles();
   private final Set<TypeElement> seen = new HashSet<>();
 
-  // Set at the first class that can see the library. Without it, there is nothing to find.
+  // Null until a class can see Loopbridge: a build without the library has nothing to check.
   private @Nullable Checker checker;
 
   Compilation(JavacTask task, Function<Program, List<Rule>> rules) {
@@ -70,7 +70,7 @@ final class Compilation implements TaskListener {
           rule.check(outline, findings);
         }
       } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError failure) {
-        findings.noteUnchecked(type, failure);
+        findings.noteCheckFailed(type, failure);
       }
       findings.print();
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class DroppedPublisher implements Rule {
   private static final Fault DROPPED = Fault.certain(
       "Nothing subscribes to the %2$s that %1$s returns, so its work never runs. %3$s");
-  private static final Fault LOST = Fault.likely(
+  private static final Fault TYPE_ERASED = Fault.likely(
       "The %2$s that %1$s returns becomes a plain Object, so it is unlikely that anything"
           + " subscribes to it. %3$s");
   private static final Fault ONLY_BUILT = Fault.likely(
@@ -16,20 +16,20 @@ final class DroppedPublisher implements Rule {
           + " %3$s");
 
   private final Program program;
-  private final FateFinder fates;
+  private final UsageFinder usages;
 
   DroppedPublisher(Program program) {
     this.program = program;
-    this.fates = new FateFinder(program, Reactive::isPublisher);
+    this.usages = new UsageFinder(program, Reactive::isPublisher);
   }
 
   @Override
   public void check(Outline outline, Findings findings) {
     for (Call call : outline.calls) {
-      String type = Names.of(call.madeType(program));
+      String type = Names.of(call.createdType(program));
       if (Reactive.isPublisher(type)) {
         Fault fault = faultOf(call, type);
-        if (fault != null && !actsByItself(call.method()) && !call.mayIgnoreResult(program)) {
+        if (fault != null && !subscribesByItself(call.method()) && !call.mayIgnoreResult(program)) {
           report(call, type, fault, findings);
         }
       }
@@ -37,28 +37,28 @@ final class DroppedPublisher implements Rule {
   }
 
   private @Nullable Fault faultOf(Call call, String type) {
-    return switch (fates.of(call.path())) {
+    return switch (usages.of(call.path())) {
       case DROPPED -> DROPPED;
-      case LOST -> LOST;
-      case KEPT, UNREAD ->
-        Reactive.hasOneValue(type) && isAllThatItsLambdaDoes(call) ? ONLY_BUILT : null;
+      case TYPE_ERASED -> TYPE_ERASED;
+      case USED, UNREAD ->
+        Reactive.isSingleValued(type) && isOnlyWorkOfItsLambda(call) ? ONLY_BUILT : null;
     };
   }
 
-  private boolean isAllThatItsLambdaDoes(Call call) {
+  private boolean isOnlyWorkOfItsLambda(Call call) {
     TreePath function = Syntax.functionReturning(call.path());
     return function != null
         && function.getLeaf().equals(call.body().path.getLeaf())
-        && call.isInIdleBlock(program);
+        && call.isInBlockThatNeverSuspends(program);
   }
 
-  private static boolean actsByItself(Method method) {
+  private static boolean subscribesByItself(Method method) {
     return (method.name().equals("autoConnect") && Reactive.declares(method))
-        || hasLazyTwin(method);
+        || hasRxVariant(method);
   }
 
   /** In Vert.x, {@code end()} subscribes to {@code rxEnd()} and returns the cached result. */
-  private static boolean hasLazyTwin(Method method) {
+  private static boolean hasRxVariant(Method method) {
     for (Element member : method.ownerType().getEnclosedElements()) {
       String name = member.getSimpleName().toString();
       if (name.startsWith("rx") && name.substring(2).equalsIgnoreCase(method.name())) {
@@ -72,9 +72,9 @@ final class DroppedPublisher implements Rule {
     Body body = call.body();
     Fact checked = Library.isBuilder(call.method()) ? Fact.established() : body.checked;
     String simpleName = Names.simple(type);
-    Object taker = body.taker == null ? "" : body.taker;
+    Object passedTo = body.passedTo == null ? "" : body.passedTo;
     findings.reportIf(
-        checked, call.path(), fault, call.method(), simpleName, fix(call, type), taker);
+        checked, call.path(), fault, call.method(), simpleName, fix(call, type), passedTo);
   }
 
   private static String fix(Call call, String type) {
@@ -89,11 +89,11 @@ final class DroppedPublisher implements Rule {
       return "Return it, subscribe to it, or await it in a coroutine.";
     }
     if (Syntax.isFunction(call.path().getLeaf())) {
-      return Reactive.hasOneValue(type)
+      return Reactive.isSingleValued(type)
           ? "Write a lambda that passes it to await(...)."
           : "Write a lambda that passes it to awaitList(...) or forEach(...).";
     }
-    return Reactive.hasOneValue(type)
+    return Reactive.isSingleValued(type)
         ? "Pass it to await(...)."
         : "Pass it to awaitList(...) or forEach(...).";
   }

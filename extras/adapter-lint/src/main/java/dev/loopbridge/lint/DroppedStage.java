@@ -48,12 +48,12 @@ final class DroppedStage implements Rule {
     }
   }
 
-  /** A stage's own methods only add to work that runs already, except for those that compose. */
+  /** Of a stage's own methods, only {@code thenCompose} can start new work. */
   private boolean mayStartStage(Call call) {
     Method method = call.method();
-    return call.madeType(program) instanceof DeclaredType
+    return call.createdType(program) instanceof DeclaredType
         && !ALREADY_DONE.contains(method.name())
-        && (!isLink(method) || COMPOSERS.contains(method.name()));
+        && (!derivesStage(method) || COMPOSERS.contains(method.name()));
   }
 
   private @Nullable Fault faultOf(Call start) {
@@ -61,30 +61,32 @@ final class DroppedStage implements Rule {
     boolean handled = false;
     for (TreePath next = Syntax.callOn(end); next != null; next = Syntax.callOn(end)) {
       Method method = program.method(next);
-      if (method == null || !isLink(method) || COMPOSERS.contains(method.name())) {
-        return null; // Either this call uses the stage, or it starts the next and is checked too.
+      if (method == null || !derivesStage(method) || COMPOSERS.contains(method.name())) {
+        return null; // The call uses the stage, or starts a new stage that is checked by itself.
       }
       handled |= FAILURE_HANDLERS.contains(method.name());
       end = next;
     }
-    if (fateOf(end, Names.of(start.madeType(program))) == Fate.KEPT) {
+    if (usageOf(end, Names.of(start.createdType(program))) == Usage.USED) {
       return null;
     }
     if (!handled) {
       return DROPPED;
     }
-    // A handler shows that the stage is meant to run on, but then a limit around it does nothing.
-    return isAllOf(start.body(), end) && start.isInIdleBlock(program) ? ONLY_STARTED : null;
+    // A stage with a failure handler is meant to run on, which defeats a timeout around it.
+    return isWholeLambda(start.body(), end) && start.isInBlockThatNeverSuspends(program)
+        ? ONLY_STARTED
+        : null;
   }
 
-  private Fate fateOf(TreePath chain, String madeType) {
-    FateFinder finder = new FateFinder(
-        program, type -> Names.of(type).equals(madeType) || JDK_STAGES.contains(Names.of(type)));
+  private Usage usageOf(TreePath chain, String createdType) {
+    UsageFinder finder = new UsageFinder(
+        program, type -> Names.of(type).equals(createdType) || JDK_STAGES.contains(Names.of(type)));
     return finder.of(chain);
   }
 
   /** Returns whether {@code chain} is the result of {@code lambda}, or its only statement. */
-  private static boolean isAllOf(Body lambda, TreePath chain) {
+  private static boolean isWholeLambda(Body lambda, TreePath chain) {
     TreePath function = Syntax.functionReturning(chain);
     if (Syntax.parent(chain) instanceof ExpressionStatementTree) {
       TreePath block = chain.getParentPath().getParentPath();
@@ -94,7 +96,7 @@ final class DroppedStage implements Rule {
   }
 
   /** Returns whether {@code method} makes one stage from another, as {@code thenApply} does. */
-  private boolean isLink(Method method) {
+  private boolean derivesStage(Method method) {
     return !method.element().getModifiers().contains(Modifier.STATIC)
         && method.element().getEnclosingElement() instanceof TypeElement owner
         && isStage(owner.asType())
@@ -108,17 +110,23 @@ final class DroppedStage implements Rule {
   private void report(Call call, Fault fault, Findings findings) {
     Body body = call.body();
     Fact checked = body.place == Place.THREAD ? Fact.established() : body.behaviour.inCoroutine();
-    TypeMirror made = call.madeType(program);
+    TypeMirror made = call.createdType(program);
     Fact found = new Fact();
-    // Asked last: it loads the supertypes, and javac may warn of what their annotations lack.
-    checked.then(() -> {
+    // isStage runs last: it loads supertypes, and javac warns if their annotations are missing.
+    checked.whenEstablished(() -> {
       if (isStage(made)) {
         found.establish();
       }
     });
-    Object taker = body.taker == null ? "" : body.taker;
+    Object passedTo = body.passedTo == null ? "" : body.passedTo;
     findings.reportIf(
-        found, call.path(), fault, call.method(), Names.simple(Names.of(made)), fix(call), taker);
+        found,
+        call.path(),
+        fault,
+        call.method(),
+        Names.simple(Names.of(made)),
+        fix(call),
+        passedTo);
   }
 
   private static String fix(Call call) {

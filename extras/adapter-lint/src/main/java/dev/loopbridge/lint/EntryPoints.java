@@ -11,8 +11,8 @@ import javax.lang.model.util.ElementFilter;
 
 /** Knows the methods that run in a coroutine by their declaration, whatever their bodies do. */
 final class EntryPoints {
-  /** What makes Spring call a method of a {@code @Suspending} class in a coroutine. */
-  private static final Set<String> HANDLER_MARKS = Set.of(
+  /** In a {@code @Suspending} class, Spring calls methods with these annotations in a coroutine. */
+  private static final Set<String> HANDLER_ANNOTATIONS = Set.of(
       "org.springframework.scheduling.annotation.Scheduled",
       "org.springframework.scheduling.annotation.Schedules",
       "org.springframework.web.bind.annotation.RequestMapping",
@@ -26,7 +26,7 @@ final class EntryPoints {
   }
 
   /** Returns whether {@code method} is an entry point, or overrides one. */
-  boolean include(Method method) {
+  boolean contains(Method method) {
     for (ExecutableElement entry : byType.computeIfAbsent(method.ownerType(), this::find)) {
       if (entry.equals(method.element()) || program.overrides(method, entry)) {
         return true;
@@ -36,18 +36,19 @@ final class EntryPoints {
   }
 
   private List<ExecutableElement> find(TypeElement type) {
-    List<TypeElement> lineage = new ArrayList<>();
-    boolean marked = false;
+    List<TypeElement> hierarchy = new ArrayList<>();
+    boolean annotated = false;
     for (TypeElement each : program.withSupertypes(type)) {
       if (!Names.of(each).startsWith("java.")) {
-        lineage.add(each);
-        marked |= Library.isMarkedSuspending(each);
+        hierarchy.add(each);
+        annotated |= Library.isAnnotatedSuspending(each);
       }
     }
     List<ExecutableElement> found = new ArrayList<>();
-    for (TypeElement each : lineage) {
+    for (TypeElement each : hierarchy) {
       for (ExecutableElement method : ElementFilter.methodsIn(each.getEnclosedElements())) {
-        if (program.method(method).isDeclaredSuspending() || (marked && isPlainHandler(method))) {
+        if (program.method(method).isDeclaredSuspending()
+            || (annotated && isPlainHandler(method))) {
           found.add(method);
         }
       }
@@ -56,7 +57,7 @@ final class EntryPoints {
   }
 
   private static boolean isPlainHandler(ExecutableElement method) {
-    return Annotations.findComposed(method, HANDLER_MARKS) != null
+    return Annotations.findComposed(method, HANDLER_ANNOTATIONS) != null
         && !Reactive.isPublisher(method.getReturnType());
   }
 }

@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Queue;
 
 /**
- * Something that may turn out to be true, such as "this method suspends". Once it holds it always
- * does, so the order in which javac takes the classes cannot change what is found.
+ * Something that may turn out to be true, such as "this method suspends". A fact never becomes
+ * false again, so the findings do not depend on the order in which javac analyses classes.
  */
 final class Fact {
   private boolean holds;
 
-  // Both are emptied when the fact comes to hold.
+  // Both lists are emptied when the fact is established.
   private final List<Fact> consequences = new ArrayList<>();
   private final List<Runnable> actions = new ArrayList<>();
 
@@ -22,7 +22,7 @@ final class Fact {
     return fact;
   }
 
-  /** Returns whether this is known so far. */
+  /** Returns whether this fact is established yet. A later class may still establish it. */
   boolean holds() {
     return holds;
   }
@@ -35,8 +35,8 @@ final class Fact {
     }
   }
 
-  /** Runs {@code action} once this holds, which may be now or never. */
-  void then(Runnable action) {
+  /** Runs {@code action} when this fact is established, which may be now, later or never. */
+  void whenEstablished(Runnable action) {
     if (holds) {
       action.run();
     } else {
@@ -45,10 +45,11 @@ final class Fact {
   }
 
   void establish() {
-    Queue<Fact> due = new ArrayDeque<>(); // Not recursion: a chain of calls can be of any length.
-    for (Fact fact = this; fact != null; fact = due.poll()) {
+    // A queue, since recursion would overflow the stack on a long chain of calls.
+    Queue<Fact> queue = new ArrayDeque<>();
+    for (Fact fact = this; fact != null; fact = queue.poll()) {
       fact.holds = true;
-      due.addAll(fact.consequences);
+      queue.addAll(fact.consequences);
       fact.consequences.clear();
       fact.actions.forEach(Runnable::run);
       fact.actions.clear();

@@ -3,7 +3,7 @@ package dev.loopbridge.lint;
 import javax.tools.Diagnostic;
 
 /**
- * A message that gives a fact and its fix.
+ * A kind of finding: its severity, and a message that says what is wrong and what to write.
  *
  * @param template a format string, which a rule fills with names from the code
  */

@@ -20,7 +20,7 @@ final class Findings {
   private static final Set<String> SUPPRESS_WARNINGS = Set.of("java.lang.SuppressWarnings");
 
   private final Program program;
-  private final List<Finding> due = new ArrayList<>();
+  private final List<Finding> confirmed = new ArrayList<>();
 
   Findings(Program program) {
     this.program = program;
@@ -32,26 +32,26 @@ final class Findings {
       CompilationUnitTree file = path.getCompilationUnit();
       long position = program.trees.getSourcePositions().getStartPosition(file, path.getLeaf());
       Finding finding = new Finding(file, path.getLeaf(), position, fault, List.of(names));
-      condition.then(() -> due.add(finding));
+      condition.whenEstablished(() -> confirmed.add(finding));
     }
   }
 
-  /** Prints the findings that have come due, in source order. */
+  /** Prints the findings that were confirmed since the last call, in source order. */
   void print() {
-    if (due.isEmpty()) {
+    if (confirmed.isEmpty()) {
       return;
     }
-    due.sort(Comparator.comparing(Finding::fileName).thenComparingLong(Finding::position));
-    for (Finding finding : due) {
+    confirmed.sort(Comparator.comparing(Finding::fileName).thenComparingLong(Finding::position));
+    for (Finding finding : confirmed) {
       Fault fault = finding.fault();
       String message = fault.template().formatted(finding.names().toArray());
       print(fault.kind(), message, finding.tree(), finding.file());
     }
-    due.clear();
+    confirmed.clear();
   }
 
-  /** A note, since the plugin's own failure must not fail a build, even under {@code -Werror}. */
-  void noteUnchecked(TreePath type, Throwable failure) {
+  /** Prints only a note: the plugin's own failure must not fail a build under {@code -Werror}. */
+  void noteCheckFailed(TreePath type, Throwable failure) {
     String message = "This class was not fully checked, as the check failed with " + failure
         + ". It compiles as usual. Please report this to Loopbridge.";
     print(Diagnostic.Kind.NOTE, message, type.getLeaf(), type.getCompilationUnit());

@@ -12,59 +12,60 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which JDK lock one body holds at a given point. A lock is known by its spelling. */
+/** Finds the JDK lock that a body holds at a given point. Locks are compared by source text. */
 final class HeldLocks {
-  private record Use(TreePath path, String method, String lock) {}
+  private record LockCall(TreePath path, String method, String lock) {}
 
   private final Body body;
-  private final List<Use> uses = new ArrayList<>();
+  private final List<LockCall> lockCalls = new ArrayList<>();
 
   HeldLocks(Body body) {
     this.body = body;
   }
 
   void add(Call call, TreePath lock) {
-    String spelling = lock.getLeaf().toString().replaceFirst("^this\\.", "");
-    uses.add(new Use(call.path(), call.method().name(), spelling));
+    String expression = lock.getLeaf().toString().replaceFirst("^this\\.", "");
+    lockCalls.add(new LockCall(call.path(), call.method().name(), expression));
   }
 
-  /** Reads the code backward from {@code point}, for a lock that has not been released since. */
+  /** Returns a lock that is taken before {@code point} and not released again, or null. */
   @Nullable
-  String at(TreePath point) {
+  String heldAt(TreePath point) {
     Set<String> released = new HashSet<>();
     for (TreePath step : body.outwardFrom(point)) {
       Tree parent = Syntax.parent(step);
       List<? extends StatementTree> statements = Syntax.statements(parent);
       for (int i = statements.indexOf(step.getLeaf()) - 1; i >= 0; i--) {
-        for (Use use : uses) {
-          if (isTakenBy(use, statements.get(i)) && !released.contains(use.lock())) {
-            return use.lock();
-          } else if (isReleasedAfter(use, statements.get(i))) {
-            released.add(use.lock());
+        for (LockCall lockCall : lockCalls) {
+          if (isTakenBy(lockCall, statements.get(i)) && !released.contains(lockCall.lock())) {
+            return lockCall.lock();
+          } else if (isReleasedAfter(lockCall, statements.get(i))) {
+            released.add(lockCall.lock());
           }
         }
       }
-      for (Use use : uses) {
-        if (guards(use, parent, step.getLeaf()) && !released.contains(use.lock())) {
-          return use.lock();
+      for (LockCall lockCall : lockCalls) {
+        if (showsLockIsHeld(lockCall, parent, step.getLeaf())
+            && !released.contains(lockCall.lock())) {
+          return lockCall.lock();
         }
       }
     }
     return null;
   }
 
-  private static boolean isTakenBy(Use use, StatementTree statement) {
-    return use.method().startsWith("lock")
+  private static boolean isTakenBy(LockCall lockCall, StatementTree statement) {
+    return lockCall.method().startsWith("lock")
         && statement instanceof ExpressionStatementTree
-        && Syntax.parent(use.path()).equals(statement);
+        && Syntax.parent(lockCall.path()).equals(statement);
   }
 
-  /** An unlock does not count in a branch that then leaves, as the code below never follows it. */
-  private static boolean isReleasedAfter(Use use, StatementTree statement) {
-    if (!use.method().equals("unlock") || !Syntax.isInside(use.path(), statement)) {
+  /** Ignores an unlock in a branch that ends in a jump, since that branch skips the code below. */
+  private static boolean isReleasedAfter(LockCall lockCall, StatementTree statement) {
+    if (!lockCall.method().equals("unlock") || !Syntax.isInside(lockCall.path(), statement)) {
       return false;
     }
-    TreePath block = use.path().getParentPath().getParentPath();
+    TreePath block = lockCall.path().getParentPath().getParentPath();
     List<? extends StatementTree> branch = Syntax.statements(block.getLeaf());
     return !(Syntax.parent(block).equals(statement)
         && statement instanceof IfTree
@@ -72,23 +73,23 @@ final class HeldLocks {
   }
 
   /** Matches {@code if (lock.tryLock()) part}, and {@code try part finally lock.unlock()}. */
-  private boolean guards(Use use, Tree statement, Tree part) {
+  private boolean showsLockIsHeld(LockCall lockCall, Tree statement, Tree part) {
     if (statement instanceof IfTree choice) {
-      return use.method().equals("tryLock")
+      return lockCall.method().equals("tryLock")
           && choice.getThenStatement().equals(part)
-          && Syntax.outer(use.path()).getLeaf().equals(choice.getCondition());
+          && Syntax.widen(lockCall.path()).getLeaf().equals(choice.getCondition());
     }
     return statement instanceof TryTree attempt
-        && use.method().equals("unlock")
+        && lockCall.method().equals("unlock")
         && attempt.getBlock().equals(part)
-        && Syntax.parent(use.path().getParentPath()).equals(attempt.getFinallyBlock())
-        && !isTakenInside(use.lock(), attempt);
+        && Syntax.parent(lockCall.path().getParentPath()).equals(attempt.getFinallyBlock())
+        && !isTakenInside(lockCall.lock(), attempt);
   }
 
   private boolean isTakenInside(String lock, TryTree attempt) {
-    return uses.stream()
-        .anyMatch(use -> use.lock().equals(lock)
-            && !use.method().equals("unlock")
-            && Syntax.isInside(use.path(), attempt));
+    return lockCalls.stream()
+        .anyMatch(lockCall -> lockCall.lock().equals(lock)
+            && !lockCall.method().equals("unlock")
+            && Syntax.isInside(lockCall.path(), attempt));
   }
 }

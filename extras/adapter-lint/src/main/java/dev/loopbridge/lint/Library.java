@@ -23,7 +23,8 @@ final class Library {
   static final Set<String> SEQUENCES = Set.of(ITERATOR, QUEUE);
 
   private static final Set<String> FACADES = Set.of(ASYNC, REACTOR, RXJAVA);
-  private static final Set<String> SUSPENDING_MARK = Set.of("dev.loopbridge.spring.Suspending");
+  private static final Set<String> SUSPENDING_ANNOTATION =
+      Set.of("dev.loopbridge.spring.Suspending");
 
   // spotless:off
   private static final Set<String> SUSPENDING_FUNCTIONS = Set.of(
@@ -39,16 +40,16 @@ final class Library {
   private static final Set<String> ITERATOR_FACTORIES = Set.of(
       "iterate", "generate", "mapOrdered", "mapUnordered");
 
-  private static final Set<String> BLOCKS = Set.of(
+  private static final Set<String> RUNNING_IN_CALLERS_TASK = Set.of(
       "await", "forEach", "runTaskGroup", "runWithDeadline", "taskGroup", "uncancellable", "using",
       "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty");
 
-  private static final Set<String> NEEDING_WORK = Set.of(
+  private static final Set<String> EXPECTING_SUSPENSION = Set.of(
       "createTask", "forEachConcurrent", "gather", "gatherSettled", "mapConcurrent", "mapOrdered",
       "mapUnordered", "race", "runWithDeadline", "runWithin", "scope", "shield", "uncancellable",
       "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty", "within", "zip");
 
-  private static final Set<String> CALLBACK_TAKERS = Set.of(
+  private static final Set<String> TAKING_CALLBACKS = Set.of(
       "addDoneCallback", "callAt", "callLater", "callSoon", "execute", "setExceptionHandler");
   // spotless:on
 
@@ -76,7 +77,8 @@ final class Library {
       entry("dev.loopbridge.sync.AsyncLock", Set.of("acquire")),
       entry("dev.loopbridge.sync.AsyncSemaphore", Set.of("acquire")));
 
-  private static final Set<String> READS = Set.of("forEach", "forEachRemaining", "hasNext", "next");
+  private static final Set<String> SEQUENCE_READS =
+      Set.of("forEach", "forEachRemaining", "hasNext", "next");
 
   private Library() {}
 
@@ -87,16 +89,16 @@ final class Library {
     return SUSPENDING_METHODS.getOrDefault(owner, Set.of()).contains(name);
   }
 
-  static boolean isMarkedSuspending(Element element) {
-    return Annotations.find(element, SUSPENDING_MARK) != null;
+  static boolean isAnnotatedSuspending(Element element) {
+    return Annotations.find(element, SUSPENDING_ANNOTATION) != null;
   }
 
   /** Returns whether {@code method} suspends when it is called on one of the {@link #SEQUENCES}. */
-  static boolean reads(Method method) {
-    return READS.contains(method.name());
+  static boolean readsSequence(Method method) {
+    return SEQUENCE_READS.contains(method.name());
   }
 
-  /** Returns whether {@code method} is one of the static functions, or starts or awaits a task. */
+  /** Returns whether {@code method} belongs to Async, a bridge, EventLoop, Future or TaskGroup. */
   static boolean declares(Method method) {
     String owner = method.owner();
     return FACADES.contains(owner)
@@ -123,13 +125,13 @@ final class Library {
   }
 
   /** Returns whether {@code method} runs its lambda as a part of the caller's task. */
-  static boolean runsBlock(Method method) {
-    return BLOCKS.contains(method.name()) && declares(method);
+  static boolean runsLambdaInCallersTask(Method method) {
+    return RUNNING_IN_CALLERS_TASK.contains(method.name()) && declares(method);
   }
 
   /** Returns whether {@code method} is pointless around a lambda that never waits. */
-  static boolean needsWork(Method method) {
-    return NEEDING_WORK.contains(method.name()) && declares(method);
+  static boolean expectsLambdaToSuspend(Method method) {
+    return EXPECTING_SUSPENSION.contains(method.name()) && declares(method);
   }
 
   static boolean isCombiner(@Nullable Method implemented) {
@@ -137,6 +139,6 @@ final class Library {
   }
 
   static boolean takesCallback(Method method) {
-    return CALLBACK_TAKERS.contains(method.name()) && declares(method);
+    return TAKING_CALLBACKS.contains(method.name()) && declares(method);
   }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner the qualified name of the class that declares it
  * @param returns the qualified name of its declared result
  * @param file where it is declared, or null if that is not being compiled
- * @param behaviour null if it is not being compiled, and is not known to suspend
+ * @param behaviour null for a method from a class file that is not known to suspend
  */
 record Method(
     ExecutableElement element,
@@ -31,7 +31,7 @@ record Method(
   /** Returns whether this suspends by contract, whatever its body does. */
   boolean isDeclaredSuspending() {
     return Library.suspends(owner, name, element.getParameters().size())
-        || Library.isMarkedSuspending(element);
+        || Library.isAnnotatedSuspending(element);
   }
 
   /** Returns the method as a message names it. */

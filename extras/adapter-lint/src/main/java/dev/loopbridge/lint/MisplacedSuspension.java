@@ -21,19 +21,20 @@ final class MisplacedSuspension implements Rule {
   @Override
   public void check(Outline outline, Findings findings) {
     for (Body body : outline.bodies.values()) {
-      Method taker = body.taker;
-      Fault fault = taker == null ? null : faultIn(body.place, taker);
-      if (taker != null && fault != null) {
+      Method passedTo = body.passedTo;
+      Fault fault = passedTo == null ? null : faultIn(body.place, passedTo);
+      if (passedTo != null && fault != null) {
         for (Suspension call : body.suspensions) {
-          findings.reportIf(call.behaviour().suspends(), call.path(), fault, call.subject(), taker);
+          findings.reportIf(
+              call.behaviour().suspends(), call.path(), fault, call.subject(), passedTo);
         }
       }
     }
   }
 
-  private static @Nullable Fault faultIn(Place place, Method taker) {
+  private static @Nullable Fault faultIn(Place place, Method passedTo) {
     return switch (place) {
-      case OPERATOR -> Library.declares(taker) ? IN_DISCARD_HOOK : IN_OPERATOR;
+      case OPERATOR -> Library.declares(passedTo) ? IN_DISCARD_HOOK : IN_OPERATOR;
       case LOOP_CALLBACK -> IN_CALLBACK;
       case THREAD -> IN_THREAD;
       case COROUTINE, INLINE, UNKNOWN -> null;

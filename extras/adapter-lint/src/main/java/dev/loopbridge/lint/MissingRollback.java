@@ -49,7 +49,7 @@ final class MissingRollback implements Rule {
     }
   }
 
-  /** Includes those that return one behind operators, or by way of another method of the class. */
+  /** Includes methods that add operators to the builder, or get it from a method of the class. */
   private Set<ExecutableElement> methodsReturningBuilders(Outline outline) {
     Set<ExecutableElement> found = new HashSet<>();
     for (Call call : outline.calls) {
@@ -77,7 +77,7 @@ final class MissingRollback implements Rule {
   }
 
   private boolean isReturned(TreePath value, TreePath method) {
-    // The outermost one, since a builder in flatMap's lambda fails the chain that is returned.
+    // Finds the outermost return or variable: a builder inside flatMap is part of that chain too.
     TreePath user = null;
     for (TreePath step = value;
         !step.getLeaf().equals(method.getLeaf());

@@ -6,7 +6,7 @@ import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** Qualified names, by which the plugin knows everything. What has none gets the empty string. */
+/** The qualified names of elements and types. Anything without a name gets the empty string. */
 final class Names {
   private Names() {}
 
@@ -22,7 +22,7 @@ final class Names {
     return qualified.substring(qualified.lastIndexOf('.') + 1);
   }
 
-  /** Not by {@code getKind()}: that makes javac load the class, and warn of what it lacks. */
+  /** Avoids {@code getKind()}, which makes javac load the class and warn of missing annotations. */
   static @Nullable Element classOf(@Nullable TypeMirror type) {
     return type instanceof DeclaredType declared ? declared.asElement() : null;
   }

@@ -10,16 +10,16 @@ import java.util.Map;
 import java.util.Set;
 import javax.lang.model.element.Element;
 
-/** The parts of one top-level class that rules look at, in source order. Only the scanner adds. */
+/** What rules look at in one top-level class, in source order. {@link OutlineScanner} fills it. */
 final class Outline {
   final Map<Tree, Body> bodies = new LinkedHashMap<>();
   final Map<Element, Body> methods = new LinkedHashMap<>();
   final List<Call> calls = new ArrayList<>();
   final List<TreePath> tries = new ArrayList<>();
 
-  // Most bodies are in neither set, and so cost the rules for these nothing.
+  // These sets let the rules for finally and synchronized skip most bodies.
   final Set<Body> withFinally = new LinkedHashSet<>();
-  final Set<Body> withMonitor = new LinkedHashSet<>();
+  final Set<Body> withSynchronized = new LinkedHashSet<>();
 
   /** Returns the innermost body that is, or is around, {@code path}. */
   Body bodyAt(TreePath path) {

@@ -20,7 +20,7 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
   private final Program program;
   private final JavaFileObject file;
   private final Outline outline = new Outline();
-  private final Behaviour read = Behaviour.suspending(true);
+  private final Behaviour sequenceRead = Behaviour.suspending(true);
 
   private OutlineScanner(Program program, JavaFileObject file) {
     this.program = program;
@@ -46,24 +46,24 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     if (method == null || tree.getBody() == null) {
       return null;
     }
-    Method taker = takerOfAnonymousClass(method);
-    Place given = Place.givenTo(program, taker);
-    Place declared = program.entryPoints.include(method) ? Place.COROUTINE : Place.UNKNOWN;
+    Method passedTo = methodThatRunsAnonymousClass(method);
+    Place given = Place.ofFunctionPassedTo(program, passedTo);
+    Place declared = program.entryPoints.contains(method) ? Place.COROUTINE : Place.UNKNOWN;
     Place place = given.forbidsSuspending() ? given : declared;
     Behaviour behaviour = method.behaviour() == null ? Behaviour.unknown() : method.behaviour();
-    Body body = open(place, behaviour, taker, around);
+    Body body = open(place, behaviour, passedTo, around);
     outline.methods.put(method.element(), body);
     if (tree.getModifiers().getFlags().contains(Modifier.SYNCHRONIZED)) {
-      outline.withMonitor.add(body);
+      outline.withSynchronized.add(body);
     }
     return scan(tree.getBody(), body);
   }
 
-  private @Nullable Method takerOfAnonymousClass(Method method) {
+  private @Nullable Method methodThatRunsAnonymousClass(Method method) {
     TreePath creation = getCurrentPath().getParentPath().getParentPath();
     return creation.getLeaf() instanceof NewClassTree
             && method.element().getModifiers().contains(Modifier.PUBLIC)
-        ? program.takerOf(creation)
+        ? program.methodThatRuns(creation)
         : null;
   }
 
@@ -95,7 +95,7 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
   public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, Body body) {
     TreePath items = new TreePath(getCurrentPath(), tree.getExpression());
     if (program.isA(program.type(items), Library.SEQUENCES)) {
-      add(new Suspension(items, "This loop", read), body);
+      add(new Suspension(items, "This loop", sequenceRead), body);
     }
     return super.visitEnhancedForLoop(tree, body);
   }
@@ -111,25 +111,25 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
 
   @Override
   public @Nullable Void visitSynchronized(SynchronizedTree tree, Body body) {
-    outline.withMonitor.add(body);
+    outline.withSynchronized.add(body);
     return super.visitSynchronized(tree, body);
   }
 
   private Body openFunction(Body around) {
-    Method taker = program.takerOf(getCurrentPath());
-    Place place = Place.of(program, getCurrentPath(), taker);
+    Method passedTo = program.methodThatRuns(getCurrentPath());
+    Place place = Place.of(program, getCurrentPath(), passedTo);
     if (place == Place.INLINE) {
       return around;
     }
-    Body body = open(place, Behaviour.unknown(), taker, around);
-    if (taker != null && Library.declares(taker)) {
+    Body body = open(place, Behaviour.unknown(), passedTo, around);
+    if (passedTo != null && Library.declares(passedTo)) {
       body.checked.establish();
     }
     return body;
   }
 
-  private Body open(Place place, Behaviour behaviour, @Nullable Method taker, Body around) {
-    Body body = new Body(getCurrentPath(), place, behaviour, taker, around);
+  private Body open(Place place, Behaviour behaviour, @Nullable Method passedTo, Body around) {
+    Body body = new Body(getCurrentPath(), place, behaviour, passedTo, around);
     outline.bodies.put(getCurrentPath().getLeaf(), body);
     return body;
   }
@@ -142,12 +142,12 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     }
     outline.calls.add(new Call(path, method, body));
     Behaviour callee = method.behaviour();
-    if (Library.reads(method)
+    if (Library.readsSequence(method)
         && program.isA(program.type(Syntax.receiver(path)), Library.SEQUENCES)) {
-      add(new Suspension(path, method, read), body);
+      add(new Suspension(path, method, sequenceRead), body);
     } else if (callee != null) {
       add(new Suspension(path, method, callee), body);
-      // Not across files: one that has never heard of the library must stay free of findings.
+      // Only within a file: unmigrated code elsewhere may have other callers that can block.
       if (file.equals(method.file())) {
         body.behaviour.onLoop().implies(callee.onLoop());
         body.behaviour.inCoroutine().implies(callee.inCoroutine());
@@ -158,6 +158,6 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
   private static void add(Suspension suspension, Body body) {
     body.suspensions.add(suspension);
     suspension.behaviour().suspends().implies(body.behaviour.suspends());
-    suspension.behaviour().cancellable().implies(body.behaviour.cancellable());
+    suspension.behaviour().throwsCancel().implies(body.behaviour.throwsCancel());
   }
 }

@@ -4,7 +4,7 @@ import com.sun.source.util.TreePath;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Where a piece of code runs, going by the call that it is passed to. */
+/** Where a piece of code runs, judged by the method that it is passed to. */
 enum Place {
   COROUTINE,
   /** In its caller, as the lambda of {@code List.forEach} does. */
@@ -12,12 +12,12 @@ enum Place {
   /** In an operator, a subscriber or a discard hook. */
   OPERATOR,
   LOOP_CALLBACK,
-  /** Under {@code toThread}. */
+  /** On the thread of a {@code toThread} call. */
   THREAD,
   /** A method, or a lambda that is stored or given to some other API. */
   UNKNOWN;
 
-  private static final Set<String> INLINE_TAKERS = Set.of(
+  private static final Set<String> INLINE_APIS = Set.of(
       "java.lang.Iterable",
       "java.util.Iterator",
       "java.util.Map",
@@ -29,32 +29,32 @@ enum Place {
       "java.util.stream.Collectors");
 
   /** Returns the place of the lambda or method reference at {@code function}. */
-  static Place of(Program program, TreePath function, @Nullable Method taker) {
-    Place given = givenTo(program, taker);
+  static Place of(Program program, TreePath function, @Nullable Method passedTo) {
+    Place given = ofFunctionPassedTo(program, passedTo);
     if (given != THREAD && implementsSuspending(program, function)) {
       return COROUTINE;
     }
     return given;
   }
 
-  /** Returns where {@code taker} runs a function whose type does not say that it may suspend. */
-  static Place givenTo(Program program, @Nullable Method taker) {
-    if (taker == null) {
+  /** Returns where the method {@code passedTo} runs a plain function, such as a Runnable. */
+  static Place ofFunctionPassedTo(Program program, @Nullable Method passedTo) {
+    if (passedTo == null) {
       return UNKNOWN;
     }
-    if (Library.declares(taker)) {
-      return switch (taker.name()) {
+    if (Library.declares(passedTo)) {
+      return switch (passedTo.name()) {
         case "toThread" -> THREAD;
         case "zip" -> COROUTINE;
         case "forEach", "iterate" -> OPERATOR;
-        default -> Library.takesCallback(taker) ? LOOP_CALLBACK : UNKNOWN;
+        default -> Library.takesCallback(passedTo) ? LOOP_CALLBACK : UNKNOWN;
       };
     }
-    if (Reactive.declares(taker)) {
-      return Reactive.assembles(taker) ? INLINE : OPERATOR;
+    if (Reactive.declares(passedTo)) {
+      return Reactive.callsFunctionAtAssembly(passedTo) ? INLINE : OPERATOR;
     }
-    boolean inline =
-        taker.owner().startsWith("java.") && program.isA(taker.ownerType().asType(), INLINE_TAKERS);
+    boolean inline = passedTo.owner().startsWith("java.")
+        && program.isA(passedTo.ownerType().asType(), INLINE_APIS);
     return inline ? INLINE : UNKNOWN;
   }
 

@@ -32,7 +32,7 @@ import javax.lang.model.util.Types;
 import javax.tools.JavaFileObject;
 import org.jspecify.annotations.Nullable;
 
-/** Says what a tree means. In code that does not compile, any answer may be null. */
+/** Resolves trees to elements and types. In code that does not compile, any answer may be null. */
 final class Program {
   final Trees trees;
   final EntryPoints entryPoints = new EntryPoints(this);
@@ -82,7 +82,7 @@ final class Program {
     Behaviour behaviour;
     if (Library.suspends(owner, name, element.getParameters().size())) {
       behaviour = Behaviour.suspending(!Library.isUncancellable(owner, name));
-    } else if (Library.isMarkedSuspending(element)) {
+    } else if (Library.isAnnotatedSuspending(element)) {
       behaviour = Behaviour.suspending(true);
     } else {
       behaviour = file == null ? null : Behaviour.unknown();
@@ -146,21 +146,21 @@ final class Program {
   }
 
   /**
-   * Returns the method that {@code function} is passed to in order to be called. One that takes
-   * any object, as {@code List.add} and {@code Mono.just} do, only keeps it.
+   * Returns the method that {@code function} is passed to. Returns null if that method takes any
+   * object, as {@code List.add} and {@code Mono.just} do, since it then only stores the function.
    */
   @Nullable
-  Method takerOf(TreePath function) {
+  Method methodThatRuns(TreePath function) {
     TreePath call = Syntax.callTaking(function);
-    Method taker = method(call);
-    if (call == null || taker == null || taker.element().getParameters().isEmpty()) {
+    Method passedTo = method(call);
+    if (call == null || passedTo == null || passedTo.element().getParameters().isEmpty()) {
       return null;
     }
-    List<? extends VariableElement> parameters = taker.element().getParameters();
+    List<? extends VariableElement> parameters = passedTo.element().getParameters();
     int index = Syntax.argumentIndex(function);
     TypeMirror type = parameters.get(Math.min(index, parameters.size() - 1)).asType();
     TypeMirror item = type instanceof ArrayType array ? array.getComponentType() : type;
-    return item instanceof TypeVariable ? null : taker;
+    return item instanceof TypeVariable ? null : passedTo;
   }
 
   /** Returns the type as which {@code call} takes {@code argument}, with type arguments filled in. */

@@ -33,8 +33,8 @@ final class Reactive {
   private Reactive() {}
 
   /**
-   * Subtypes do not count. They are subjects, or fluent objects such as Reactor Netty's response,
-   * whose methods act at once and return {@code this}.
+   * Returns false for the subtypes of a publisher. Those are subjects, or fluent objects such as
+   * Reactor Netty's response, whose methods act at once and return {@code this}.
    */
   static boolean isPublisher(String type) {
     return ONE_VALUE.contains(type) || MANY_VALUES.contains(type);
@@ -44,7 +44,7 @@ final class Reactive {
     return isPublisher(Names.of(type));
   }
 
-  static boolean hasOneValue(String type) {
+  static boolean isSingleValued(String type) {
     return ONE_VALUE.contains(type);
   }
 
@@ -58,7 +58,7 @@ final class Reactive {
   }
 
   /** Returns whether the operator {@code method} calls its function at once, to build a chain. */
-  static boolean assembles(Method method) {
+  static boolean callsFunctionAtAssembly(Method method) {
     return ASSEMBLY.contains(method.name());
   }
 

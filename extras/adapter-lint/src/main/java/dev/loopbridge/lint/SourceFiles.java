@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The files that are being compiled. */
 final class SourceFiles {
-  // By name, since each round of annotation processing may replace the elements.
+  // Keyed by name, since each round of annotation processing may replace the elements.
   private final Map<String, JavaFileObject> byTopLevelClass = new HashMap<>();
 
   void add(CompilationUnitTree file) {

@@ -40,8 +40,8 @@ final class SuspensionUnderLock implements Rule {
       }
     }
     for (Body body : outline.bodies.values()) {
-      boolean mayHoldOne = outline.withMonitor.contains(body) || locks.containsKey(body);
-      if (mayHoldOne && !body.place.forbidsSuspending()) {
+      boolean mayHoldLock = outline.withSynchronized.contains(body) || locks.containsKey(body);
+      if (mayHoldLock && !body.place.forbidsSuspending()) {
         check(body, locks.get(body), findings);
       }
     }
@@ -50,7 +50,7 @@ final class SuspensionUnderLock implements Rule {
   private static void check(Body body, @Nullable HeldLocks locks, Findings findings) {
     for (Suspension call : body.suspensions) {
       Fact suspends = call.behaviour().suspends();
-      String lock = locks == null ? null : locks.at(call.path());
+      String lock = locks == null ? null : locks.heldAt(call.path());
       if (isSynchronized(body, call.path())) {
         findings.reportIf(suspends, call.path(), UNDER_MONITOR, call.subject());
       } else if (lock != null) {

@@ -10,11 +10,11 @@ import javax.lang.model.element.Element;
 
 /** Rule 5: a {@code catch} that takes a task's cancel, and does not throw it again. */
 final class SwallowedCancel implements Rule {
-  private static final Fault BROAD = Fault.likely(
+  private static final Fault CATCHES_SUPERTYPE = Fault.likely(
       "This catch also takes the CancelledError of a suspending call, and does not always throw it"
           + " again, so a cancel or timeout can be lost. Catch Exception instead, or put"
           + " catch (CancelledError e) { throw e; } before it.");
-  private static final Fault DIRECT = Fault.likely(
+  private static final Fault CATCHES_CANCEL = Fault.likely(
       "This catch does not always throw the CancelledError again, so a cancel or timeout of this"
           + " task can be lost. Throw it again. To wait for a task that you cancelled, write"
           + " await(gatherSettled(task)).");
@@ -36,7 +36,11 @@ final class SwallowedCancel implements Rule {
         TreePath path = new TreePath(attempt, clause);
         Set<String> caught = program.caughtBy(path);
         if (!Collections.disjoint(caught, CANCEL_TYPES)) {
-          check(path, caught.contains(Library.CANCELLED_ERROR) ? DIRECT : BROAD, outline, findings);
+          check(
+              path,
+              caught.contains(Library.CANCELLED_ERROR) ? CATCHES_CANCEL : CATCHES_SUPERTYPE,
+              outline,
+              findings);
           break; // No later clause can see the cancel.
         }
       }
@@ -52,15 +56,15 @@ final class SwallowedCancel implements Rule {
     TreePath parameter = new TreePath(path, clause.getParameter());
     Element caught = program.element(parameter);
     if (caught == null
-        || new Rethrow(program, outline, caught)
-            .isCertainIn(new TreePath(path, clause.getBlock()))) {
+        || new RethrowAnalysis(program, outline, caught)
+            .alwaysRethrows(new TreePath(path, clause.getBlock()))) {
       return;
     }
     TryTree attempt = (TryTree) Syntax.parent(path);
-    Fact cancellable = body.cancellableIn(attempt.getBlock());
+    Fact throwsCancel = body.throwsCancelIn(attempt.getBlock());
     for (Tree resource : attempt.getResources()) {
-      body.cancellableIn(resource).implies(cancellable);
+      body.throwsCancelIn(resource).implies(throwsCancel);
     }
-    findings.reportIf(cancellable, parameter, fault);
+    findings.reportIf(throwsCancel, parameter, fault);
   }
 }

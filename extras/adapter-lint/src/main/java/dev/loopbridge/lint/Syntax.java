@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Questions that the shape of the code answers, without its types. */
+/** Helpers that look only at the shape of the code, and need no types. */
 final class Syntax {
   private Syntax() {}
 
@@ -54,7 +54,7 @@ final class Syntax {
     if (call.getLeaf() instanceof MemberReferenceTree) {
       return call;
     }
-    TreePath user = outer(call).getParentPath();
+    TreePath user = widen(call).getParentPath();
     TreePath function = user.getLeaf() instanceof ReturnTree ? returnedFrom(user) : user;
     return function != null && function.getLeaf() instanceof LambdaExpressionTree ? function : null;
   }
@@ -109,34 +109,34 @@ final class Syntax {
   }
 
   /** Returns the expression under any parentheses and casts. */
-  static TreePath inner(TreePath path) {
+  static TreePath unwrap(TreePath path) {
     if (path.getLeaf() instanceof ParenthesizedTree group) {
-      return inner(new TreePath(path, group.getExpression()));
+      return unwrap(new TreePath(path, group.getExpression()));
     }
     return path.getLeaf() instanceof TypeCastTree cast
-        ? inner(new TreePath(path, cast.getExpression()))
+        ? unwrap(new TreePath(path, cast.getExpression()))
         : path;
   }
 
   /** Returns the largest expression whose value may be that of {@code path}. */
-  static TreePath outer(TreePath path) {
+  static TreePath widen(TreePath path) {
     Tree parent = parent(path);
     if (parent instanceof ParenthesizedTree
         || parent instanceof TypeCastTree
         || (parent instanceof ConditionalExpressionTree choice
             && !choice.getCondition().equals(path.getLeaf()))) {
-      return outer(path.getParentPath());
+      return widen(path.getParentPath());
     }
     if (parent instanceof YieldTree || parent instanceof CaseTree) {
       TreePath choice = enclosing(path.getParentPath(), SwitchExpressionTree.class::isInstance);
-      return choice == null ? path : outer(choice);
+      return choice == null ? path : widen(choice);
     }
     return path;
   }
 
   /** Returns the call that has {@code path} as an argument. */
   static @Nullable TreePath callTaking(TreePath path) {
-    TreePath argument = outer(path);
+    TreePath argument = widen(path);
     return parent(argument) instanceof MethodInvocationTree call
             && call.getArguments().contains(argument.getLeaf())
         ? argument.getParentPath()
@@ -145,7 +145,7 @@ final class Syntax {
 
   /** Returns the call that has {@code path} before its dot. */
   static @Nullable TreePath callOn(TreePath path) {
-    TreePath select = outer(path).getParentPath();
+    TreePath select = widen(path).getParentPath();
     return select.getLeaf() instanceof MemberSelectTree
             && parent(select) instanceof MethodInvocationTree call
             && call.getMethodSelect().equals(select.getLeaf())
@@ -158,16 +158,16 @@ final class Syntax {
     Tree tree = call.getLeaf();
     if (tree instanceof MethodInvocationTree invocation
         && invocation.getMethodSelect() instanceof MemberSelectTree select) {
-      return inner(new TreePath(new TreePath(call, select), select.getExpression()));
+      return unwrap(new TreePath(new TreePath(call, select), select.getExpression()));
     }
     return tree instanceof MemberReferenceTree reference
-        ? inner(new TreePath(call, reference.getQualifierExpression()))
+        ? unwrap(new TreePath(call, reference.getQualifierExpression()))
         : null;
   }
 
   /** Returns the position of {@code argument} in the call that takes it. */
   static int argumentIndex(TreePath argument) {
-    TreePath whole = outer(argument);
+    TreePath whole = widen(argument);
     return arguments(whole.getParentPath()).indexOf(whole.getLeaf());
   }
 

@@ -37,23 +37,23 @@ final class UnclosedIterator implements Rule {
   @Override
   public void check(Outline outline, Findings findings) {
     for (Call call : outline.calls) {
-      TreePath loop = Library.opensIterator(call.method()) ? onlyReader(call) : null;
+      TreePath loop = Library.opensIterator(call.method()) ? onlyReadingLoop(call) : null;
       if (loop != null) {
-        Sequel sequel = new Sequel(program, outline);
-        for (TreePath part : Syntax.find(loop, UnclosedIterator::mayLeave)) {
+        RemainingCode remaining = new RemainingCode(program, outline);
+        for (TreePath part : Syntax.find(loop, UnclosedIterator::mayLeaveLoop)) {
           if (outline.bodyAt(part).equals(call.body())
               && !Syntax.isInside(part, call.path().getLeaf())) {
-            addExit(part, loop, call.body(), sequel);
+            addExit(part, loop, call.body(), remaining);
           }
         }
-        findings.reportIf(sequel.suspends, call.path(), LEFT_OPEN, call.method());
+        findings.reportIf(remaining.suspends, call.path(), LEFT_OPEN, call.method());
       }
     }
   }
 
   /** Returns the loop that reads the iterator, if nothing else can read or close it. */
-  private @Nullable TreePath onlyReader(Call opening) {
-    TreePath user = Syntax.outer(opening.path()).getParentPath();
+  private @Nullable TreePath onlyReadingLoop(Call opening) {
+    TreePath user = Syntax.widen(opening.path()).getParentPath();
     if (user.getLeaf() instanceof EnhancedForLoopTree) {
       return user;
     }
@@ -69,7 +69,7 @@ final class UnclosedIterator implements Rule {
     if (loop == null || !uses.stream().allMatch(use -> isReadIn(loop, use))) {
       return null;
     }
-    // A loop around the reader, but not around the variable, comes back for more.
+    // If the iterator is declared before an outer loop, that loop goes on to read the rest.
     TreePath around = Syntax.enclosing(loop.getParentPath(), Syntax::isLoop);
     boolean ownsVariable = Syntax.parent(user).equals(loop.getLeaf());
     return (ownsVariable || !Syntax.isInside(user, loop.getLeaf()))
@@ -81,39 +81,40 @@ final class UnclosedIterator implements Rule {
   private boolean isReadIn(TreePath loop, TreePath use) {
     Method method = program.method(Syntax.callOn(use));
     return Syntax.isInside(use, loop.getLeaf())
-        && (Syntax.parent(use).equals(loop.getLeaf()) || (method != null && Library.reads(method)));
+        && (Syntax.parent(use).equals(loop.getLeaf())
+            || (method != null && Library.readsSequence(method)));
   }
 
-  private static boolean mayLeave(Tree tree) {
+  private static boolean mayLeaveLoop(Tree tree) {
     return Syntax.isJump(tree) || tree instanceof MethodInvocationTree;
   }
 
-  /** Adds to {@code sequel} the code that runs next, if {@code part} leaves the loop. */
-  private void addExit(TreePath part, TreePath loop, Body body, Sequel sequel) {
+  /** Adds to {@code remaining} the code that runs next, if {@code part} leaves the loop. */
+  private void addExit(TreePath part, TreePath loop, Body body, RemainingCode remaining) {
     if (part.getLeaf() instanceof ThrowTree || part.getLeaf() instanceof MethodInvocationTree) {
-      addExceptions(part, loop, body, sequel);
+      addExceptions(part, loop, body, remaining);
     } else {
-      addJump(part, loop, sequel);
+      addJump(part, loop, remaining);
     }
   }
 
-  private void addJump(TreePath jump, TreePath loop, Sequel sequel) {
+  private void addJump(TreePath jump, TreePath loop, RemainingCode remaining) {
     TreePath target = target(jump);
     if (target == null || !Syntax.isInside(loop, target.getLeaf())) {
       return;
     }
     if (!(jump.getLeaf() instanceof ContinueTree)) {
-      sequel.addAfter(target);
+      remaining.addAfter(target);
     } else if (!Syntax.parent(loop).equals(target.getLeaf())) {
-      sequel.addFrom(target);
+      remaining.addFrom(target);
     }
   }
 
-  private void addExceptions(TreePath source, TreePath loop, Body body, Sequel sequel) {
+  private void addExceptions(TreePath source, TreePath loop, Body body, RemainingCode remaining) {
     for (TypeMirror thrown : thrownBy(source)) {
-      TreePath clause = catcher(source, thrown, body);
+      TreePath clause = catchClauseFor(source, thrown, body);
       if (clause != null && !Syntax.isInside(clause, loop.getLeaf())) {
-        sequel.addFrom(new TreePath(clause, ((CatchTree) clause.getLeaf()).getBlock()));
+        remaining.addFrom(new TreePath(clause, ((CatchTree) clause.getLeaf()).getBlock()));
       }
     }
   }
@@ -148,7 +149,7 @@ final class UnclosedIterator implements Rule {
         tree -> tree instanceof LabeledStatementTree named && named.getLabel().equals(label));
   }
 
-  private @Nullable TreePath catcher(TreePath source, TypeMirror thrown, Body body) {
+  private @Nullable TreePath catchClauseFor(TreePath source, TypeMirror thrown, Body body) {
     for (TreePath step : body.outwardFrom(source)) {
       if (Syntax.parent(step) instanceof TryTree attempt
           && attempt.getBlock().equals(step.getLeaf())) {

@@ -1,9 +1,9 @@
 package dev.loopbridge.lint;
 
-import static dev.loopbridge.lint.Fate.DROPPED;
-import static dev.loopbridge.lint.Fate.KEPT;
-import static dev.loopbridge.lint.Fate.LOST;
-import static dev.loopbridge.lint.Fate.UNREAD;
+import static dev.loopbridge.lint.Usage.DROPPED;
+import static dev.loopbridge.lint.Usage.TYPE_ERASED;
+import static dev.loopbridge.lint.Usage.UNREAD;
+import static dev.loopbridge.lint.Usage.USED;
 
 import com.sun.source.tree.EnhancedForLoopTree;
 import com.sun.source.tree.ExpressionStatementTree;
@@ -22,11 +22,11 @@ import javax.lang.model.type.WildcardType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the {@link Fate} of a publisher or a stage. It is followed outward through the expression
- * that made it, also when a lambda's result has wrapped it in a {@code Mono<Mono<T>>}, a task or a
- * list.
+ * Finds the {@link Usage} of a publisher or a stage. The value is tracked outward from the call
+ * that created it. It is called <i>wrapped</i> while it is inside another value, such as a {@code
+ * Mono<Mono<T>>}, a task or a list.
  */
-final class FateFinder {
+final class UsageFinder {
   /** The operators that take a function's result as a value, whatever it is. */
   private static final Set<String> MAPPERS =
       Set.of("as", "fromCallable", "fromSupplier", "map", "mapNotNull", "mapToObj", "to");
@@ -36,84 +36,84 @@ final class FateFinder {
       "count", "ignoreElement", "ignoreElements", "then", "thenEmpty", "thenMany", "thenReturn");
   // spotless:on
 
-  /** The calls of an assertion library are made for what they throw. */
+  /** A lambda for {@code assertThrows} or its kin drops its result on purpose. */
   private static final List<String> ASSERTIONS =
       List.of("org.assertj.", "org.junit.", "org.testng.");
 
   private final Program program;
-  private final Predicate<@Nullable TypeMirror> isFollowed;
+  private final Predicate<@Nullable TypeMirror> isTracked;
 
-  /** Creates a finder for the values whose type matches {@code isFollowed}. */
-  FateFinder(Program program, Predicate<@Nullable TypeMirror> isFollowed) {
+  /** Creates a finder for the values whose type matches {@code isTracked}. */
+  UsageFinder(Program program, Predicate<@Nullable TypeMirror> isTracked) {
     this.program = program;
-    this.isFollowed = isFollowed;
+    this.isTracked = isTracked;
   }
 
-  /** Returns the fate of the result of the call or method reference at {@code path}. */
-  Fate of(TreePath path) {
+  /** Returns how the result of the call or method reference at {@code path} is used. */
+  Usage of(TreePath path) {
     return follow(path, false);
   }
 
-  private Fate follow(TreePath value, boolean wrapped) {
+  private Usage follow(TreePath value, boolean wrapped) {
     TreePath function = Syntax.functionReturning(value);
     if (function != null) {
       return asResultOf(function, wrapped);
     }
-    TreePath user = Syntax.outer(value).getParentPath();
+    TreePath user = Syntax.widen(value).getParentPath();
     Tree tree = user.getLeaf();
     if (tree instanceof ExpressionStatementTree) {
       return DROPPED;
     } else if (!wrapped) {
-      return KEPT;
+      return USED;
     } else if (tree instanceof VariableTree) {
       List<TreePath> uses = program.usesOfLocal(user);
-      Fate stored = storedAs(program.type(user));
-      return stored == KEPT && !uses.isEmpty() && noneKeeps(uses, true) ? UNREAD : stored;
+      Usage stored = storedAs(program.type(user));
+      return stored == USED && !uses.isEmpty() && areAllUnused(uses, true) ? UNREAD : stored;
     } else if (tree instanceof EnhancedForLoopTree loop) {
-      return program.usesOfLocal(new TreePath(user, loop.getVariable())).isEmpty() ? UNREAD : KEPT;
+      return program.usesOfLocal(new TreePath(user, loop.getVariable())).isEmpty() ? UNREAD : USED;
     } else if (tree instanceof ReturnTree) {
       Method method = program.method(Syntax.returnedFrom(user));
-      return method == null ? KEPT : storedAs(method.element().getReturnType());
+      return method == null ? USED : storedAs(method.element().getReturnType());
     }
     TreePath operator = Syntax.callOn(value);
     return operator != null ? asReceiverOf(operator) : asArgument(value);
   }
 
-  private boolean noneKeeps(List<TreePath> uses, boolean wrapped) {
-    return uses.stream().noneMatch(use -> follow(use, wrapped) == KEPT);
+  private boolean areAllUnused(List<TreePath> uses, boolean wrapped) {
+    return uses.stream().noneMatch(use -> follow(use, wrapped) == USED);
   }
 
-  private Fate asResultOf(TreePath function, boolean wrapped) {
+  private Usage asResultOf(TreePath function, boolean wrapped) {
     Method implemented = program.implementedBy(function);
     if (implemented == null) {
-      return KEPT;
+      return USED;
     }
     if (implemented.element().getReturnType() instanceof NoType) {
-      return ASSERTIONS.stream().anyMatch(implemented.owner()::startsWith) ? KEPT : DROPPED;
+      return ASSERTIONS.stream().anyMatch(implemented.owner()::startsWith) ? USED : DROPPED;
     }
     TreePath call = Syntax.callTaking(function);
-    Method taker = program.takerOf(function);
-    if (call == null || taker == null) {
-      return KEPT;
+    Method passedTo = program.methodThatRuns(function);
+    if (call == null || passedTo == null) {
+      return USED;
     }
-    Place place = Place.of(program, function, taker);
+    Place place = Place.of(program, function, passedTo);
     TypeMirror result = program.type(call);
-    if (Library.isBuilder(taker)) {
-      return holdsFollowed(result) ? follow(call, true) : storedAs(result);
+    if (Library.isBuilder(passedTo)) {
+      return holdsTracked(result) ? follow(call, true) : storedAs(result);
     }
-    boolean handsItBack = Library.declares(taker)
+    boolean returnsTheResult = Library.declares(passedTo)
         ? place == Place.COROUTINE || place == Place.THREAD
-        : (place == Place.OPERATOR || place == Place.INLINE) && MAPPERS.contains(taker.name());
+        : (place == Place.OPERATOR || place == Place.INLINE) && MAPPERS.contains(passedTo.name());
     // An operator such as flatMap subscribes to the wrapper, and emits what was in it.
-    boolean unwraps = wrapped && place == Place.OPERATOR && holdsFollowed(result);
-    Fate fate = handsItBack || unwraps ? passedOnBy(call) : KEPT;
-    if (fate != KEPT || !handsItBack || !Library.declares(taker)) {
-      return fate;
+    boolean unwraps = wrapped && place == Place.OPERATOR && holdsTracked(result);
+    Usage usage = returnsTheResult || unwraps ? passedOnBy(call) : USED;
+    if (usage != USED || !returnsTheResult || !Library.declares(passedTo)) {
+      return usage;
     }
-    boolean isOperand = Library.is(taker, "zip") && !Library.isCombiner(implemented);
+    boolean isOperand = Library.is(passedTo, "zip") && !Library.isCombiner(implemented);
     boolean unread =
         isOperand ? isIgnoredByCombiner(function, call, wrapped) : holdsOnlyObjects(result);
-    return unread ? UNREAD : KEPT;
+    return unread ? UNREAD : USED;
   }
 
   private boolean isIgnoredByCombiner(TreePath operand, TreePath zip, boolean wrapped) {
@@ -124,60 +124,60 @@ final class FateFinder {
         && index < combiner.getParameters().size()) {
       TreePath parameter =
           new TreePath(new TreePath(zip, combiner), combiner.getParameters().get(index));
-      return noneKeeps(program.usesOfLocal(parameter), wrapped);
+      return areAllUnused(program.usesOfLocal(parameter), wrapped);
     }
     return false;
   }
 
-  private Fate asReceiverOf(TreePath call) {
+  private Usage asReceiverOf(TreePath call) {
     Method method = program.method(call);
     List<? extends Tree> arguments = Syntax.arguments(call);
     if (method == null || arguments.stream().anyMatch(Syntax::isFunction)) {
-      return KEPT;
+      return USED;
     }
     if (Reactive.declares(method)) {
-      boolean subscribesBlindly = method.name().equals("subscribe") && arguments.isEmpty();
-      if (subscribesBlindly || IGNORING_ITEMS.contains(method.name())) {
+      boolean subscribesWithoutConsumer = method.name().equals("subscribe") && arguments.isEmpty();
+      if (subscribesWithoutConsumer || IGNORING_ITEMS.contains(method.name())) {
         return DROPPED;
       }
     }
-    boolean keepsItems = Reactive.blocks(method)
+    boolean passesItemsOn = Reactive.blocks(method)
         || Library.declares(method)
-        || (holdsFollowed(program.type(call)) && !takesBehaviour(method));
-    return keepsItems ? passedOnBy(call) : KEPT;
+        || (holdsTracked(program.type(call)) && !mayReadItems(method));
+    return passesItemsOn ? passedOnBy(call) : USED;
   }
 
-  private static boolean takesBehaviour(Method method) {
+  private static boolean mayReadItems(Method method) {
     return method.name().startsWith("do") || method.name().equals("peek");
   }
 
-  private Fate asArgument(TreePath value) {
+  private Usage asArgument(TreePath value) {
     TreePath call = Syntax.callTaking(value);
     Method method = program.method(call);
     if (call == null || method == null) {
-      return KEPT;
+      return USED;
     }
     if (!Library.declares(method)) {
-      return storedAs(program.parameterType(call, value)) == LOST ? UNREAD : KEPT;
+      return storedAs(program.parameterType(call, value)) == TYPE_ERASED ? UNREAD : USED;
     }
     if (Syntax.arguments(call).stream().anyMatch(Syntax::isFunction)) {
-      return KEPT;
+      return USED;
     }
     return Library.is(method, "awaitCompletion") ? DROPPED : passedOnBy(call);
   }
 
-  private Fate passedOnBy(TreePath call) {
+  private Usage passedOnBy(TreePath call) {
     TypeMirror result = program.type(call);
-    boolean wrapped = holdsFollowed(result);
-    return wrapped || isFollowed.test(result) ? follow(call, wrapped) : KEPT;
+    boolean wrapped = holdsTracked(result);
+    return wrapped || isTracked.test(result) ? follow(call, wrapped) : USED;
   }
 
-  /** Returns whether {@code type} has a followed value inside, as {@code Task<Mono<User>>} may. */
-  private boolean holdsFollowed(@Nullable TypeMirror type) {
+  /** Returns whether {@code type} has a tracked value inside, as {@code Task<Mono<User>>} may. */
+  private boolean holdsTracked(@Nullable TypeMirror type) {
     if (type instanceof DeclaredType declared) {
       for (TypeMirror argument : declared.getTypeArguments()) {
         TypeMirror held = argument instanceof WildcardType any ? any.getExtendsBound() : argument;
-        if (isFollowed.test(held) || holdsFollowed(held)) {
+        if (isTracked.test(held) || holdsTracked(held)) {
           return true;
         }
       }
@@ -193,12 +193,12 @@ final class FateFinder {
     return Names.of(type).equals("java.lang.Object");
   }
 
-  /** Returns the fate of a wrapped value whose wrapper is known only as {@code type}. */
-  private static Fate storedAs(@Nullable TypeMirror type) {
+  /** Returns the usage of a wrapped value whose wrapper is known only as {@code type}. */
+  private static Usage storedAs(@Nullable TypeMirror type) {
     boolean erased = type instanceof DeclaredType declared
         && declared.getTypeArguments().size() == 1
         && Set.of("?", "java.lang.Object")
             .contains(declared.getTypeArguments().get(0).toString());
-    return erased ? LOST : KEPT;
+    return erased ? TYPE_ERASED : USED;
   }
 }

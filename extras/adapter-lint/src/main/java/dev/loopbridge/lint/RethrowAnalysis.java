@@ -24,59 +24,60 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.VariableElement;
 
 /**
- * Walks a {@code catch} block as if it had caught a cancel, to see whether each path throws that
- * again. Code that it cannot see through gets the benefit of the doubt.
+ * Walks a {@code catch} block as if it had caught a cancel, to see whether each path throws the
+ * cancel again. Code that cannot be analysed is assumed to throw it.
  */
-final class Rethrow {
-  private enum End {
+final class RethrowAnalysis {
+  private enum Outcome {
     /** Every path throws the cancel. */
     THROWS,
     /** Some path reaches the next statement, and the others throw the cancel. */
     GOES_ON,
-    /** Some path leaves without it. */
-    LOSES
+    /** Some path leaves the block without throwing the cancel. */
+    SWALLOWS
   }
 
   /** The value of a condition. In this order, "and" is the lesser and "or" the greater. */
   private enum Truth {
     FALSE,
-    /** Does not depend on what was caught, as a count of attempts. */
-    EITHER,
+    /** Does not depend on what was caught. A count of attempts is an example. */
+    UNRELATED,
     /** Depends on what was caught, in a way that we cannot tell. */
-    HIDDEN,
+    UNKNOWN,
     TRUE
   }
 
   private final Program program;
   private final Outline outline;
 
-  // These change during the walk. A derived variable was computed from the cancel.
+  // The walk adds to these sets. An alias holds the cancel, and a derived variable was computed
+  // from it.
   private final Set<Element> aliases = new HashSet<>();
   private final Set<Element> derived = new HashSet<>();
   private final Set<Body> helpersEntered = new HashSet<>();
 
-  Rethrow(Program program, Outline outline, Element caught) {
+  RethrowAnalysis(Program program, Outline outline, Element caught) {
     this.program = program;
     this.outline = outline;
     aliases.add(caught);
   }
 
-  boolean isCertainIn(TreePath block) {
-    return run(block) == End.THROWS;
+  boolean alwaysRethrows(TreePath block) {
+    return walk(block) == Outcome.THROWS;
   }
 
-  private End run(TreePath path) {
+  private Outcome walk(TreePath path) {
     Tree tree = path.getLeaf();
     if (tree instanceof BlockTree block) {
       for (StatementTree statement : block.getStatements()) {
-        End end = run(new TreePath(path, statement));
-        if (end != End.GOES_ON) {
-          return end;
+        Outcome outcome = walk(new TreePath(path, statement));
+        if (outcome != Outcome.GOES_ON) {
+          return outcome;
         }
       }
-      return End.GOES_ON;
+      return Outcome.GOES_ON;
     } else if (tree instanceof IfTree choice) {
-      return choose(path, choice);
+      return walkIf(path, choice);
     } else if (tree instanceof VariableTree variable && variable.getInitializer() != null) {
       TreePath value = new TreePath(path, variable.getInitializer());
       if (mentionsCancel(value)) {
@@ -85,27 +86,27 @@ final class Rethrow {
     }
     Syntax.find(path, BindingPatternTree.class::isInstance).forEach(this::addBinding);
     if (Syntax.find(path, any -> true).stream().anyMatch(this::passesCancelOn)) {
-      return End.THROWS;
+      return Outcome.THROWS;
     }
-    return Syntax.isJump(tree) ? End.LOSES : End.GOES_ON;
+    return Syntax.isJump(tree) ? Outcome.SWALLOWS : Outcome.GOES_ON;
   }
 
-  private End choose(TreePath path, IfTree choice) {
+  private Outcome walkIf(TreePath path, IfTree choice) {
     Truth truth = evaluate(new TreePath(path, choice.getCondition()));
-    End then = run(new TreePath(path, choice.getThenStatement()));
-    End otherwise = choice.getElseStatement() == null
-        ? End.GOES_ON
-        : run(new TreePath(path, choice.getElseStatement()));
+    Outcome then = walk(new TreePath(path, choice.getThenStatement()));
+    Outcome otherwise = choice.getElseStatement() == null
+        ? Outcome.GOES_ON
+        : walk(new TreePath(path, choice.getElseStatement()));
     return switch (truth) {
       case TRUE -> then;
       case FALSE -> otherwise;
-      case HIDDEN -> min(then, otherwise);
-      case EITHER -> max(then, otherwise);
+      case UNKNOWN -> min(then, otherwise);
+      case UNRELATED -> max(then, otherwise);
     };
   }
 
   private Truth evaluate(TreePath condition) {
-    TreePath path = Syntax.inner(condition);
+    TreePath path = Syntax.unwrap(condition);
     Tree tree = path.getLeaf();
     if (tree instanceof InstanceOfTree test && isCancel(new TreePath(path, test.getExpression()))) {
       Syntax.find(path, BindingPatternTree.class::isInstance).forEach(this::addBinding);
@@ -118,7 +119,7 @@ final class Rethrow {
       return switch (operand) {
         case TRUE -> Truth.FALSE;
         case FALSE -> Truth.TRUE;
-        case EITHER, HIDDEN -> operand;
+        case UNRELATED, UNKNOWN -> operand;
       };
     }
     boolean and = tree.getKind() == Tree.Kind.CONDITIONAL_AND;
@@ -127,13 +128,13 @@ final class Rethrow {
       Truth right = evaluate(new TreePath(path, both.getRightOperand()));
       return and ? min(left, right) : max(left, right);
     }
-    return mentionsCancel(path) ? Truth.HIDDEN : Truth.EITHER;
+    return mentionsCancel(path) ? Truth.UNKNOWN : Truth.UNRELATED;
   }
 
   private boolean passesCancelOn(TreePath path) {
     Tree tree = path.getLeaf();
     if (tree instanceof ThrowTree exit) {
-      return mayBeCancel(Syntax.inner(new TreePath(path, exit.getExpression())));
+      return mayBeCancel(Syntax.unwrap(new TreePath(path, exit.getExpression())));
     }
     if (tree instanceof AssignmentTree assignment) {
       return isCancel(new TreePath(path, assignment.getExpression()))
@@ -175,20 +176,20 @@ final class Rethrow {
     if (helper != null && index < parameters.size() && helpersEntered.add(helper)) {
       aliases.add(parameters.get(index));
       MethodTree declaration = (MethodTree) helper.path.getLeaf();
-      boolean certain = isCertainIn(new TreePath(helper.path, declaration.getBody()));
+      boolean certain = alwaysRethrows(new TreePath(helper.path, declaration.getBody()));
       helpersEntered.remove(helper);
       return certain;
     }
-    return soundsLikeThrow(method);
+    return nameSuggestsThrow(method);
   }
 
-  private static boolean soundsLikeThrow(Method method) {
+  private static boolean nameSuggestsThrow(Method method) {
     String name = method.name().toLowerCase(Locale.ROOT);
     return (name.replace("throwable", "").contains("throw") || name.contains("propagate"))
         && !neverThrowsCancel(method);
   }
 
-  /** To Reactor and RxJava a cancel is not fatal, and Reactor's {@code propagate} wraps it. */
+  /** {@code throwIfFatal} ignores a cancel, and Reactor's {@code propagate} wraps it. */
   private static boolean neverThrowsCancel(Method method) {
     return method.owner().equals("reactor.core.Exceptions")
         || (Reactive.declares(method) && method.name().equals("throwIfFatal"));
@@ -197,14 +198,14 @@ final class Rethrow {
   /** Matches a cancel that is kept in a variable until some clean-up is over. */
   private boolean isThrownLater(TreePath variable) {
     Element kept = program.element(variable);
-    Rethrow later = kept == null ? null : new Rethrow(program, outline, kept);
+    RethrowAnalysis later = kept == null ? null : new RethrowAnalysis(program, outline, kept);
     return later != null
         && Syntax.find(outline.bodyAt(variable).path, ThrowTree.class::isInstance).stream()
             .anyMatch(later::mentionsCancel);
   }
 
   private boolean isCancel(TreePath expression) {
-    TreePath path = Syntax.inner(expression);
+    TreePath path = Syntax.unwrap(expression);
     return path.getLeaf() instanceof IdentifierTree && aliases.contains(program.element(path));
   }
 

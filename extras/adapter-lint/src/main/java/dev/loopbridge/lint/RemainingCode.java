@@ -13,16 +13,16 @@ import java.util.Set;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
-/** The code that a task may still run after some points, followed out into their callers. */
-final class Sequel {
-  /** Holds if any of that code suspends. If none does, the task is about to end. */
+/** The code that a task may still run after it leaves a loop, including the code of its callers. */
+final class RemainingCode {
+  /** Holds if any of that code suspends. Otherwise the task is about to end. */
   final Fact suspends = new Fact();
 
   private final Program program;
   private final Outline outline;
-  private final Set<Body> left = new HashSet<>();
+  private final Set<Body> callersAdded = new HashSet<>();
 
-  Sequel(Program program, Outline outline) {
+  RemainingCode(Program program, Outline outline) {
     this.program = program;
     this.outline = outline;
   }
@@ -52,12 +52,12 @@ final class Sequel {
       }
     }
     for (Suspension call : body.suspensions) {
-      // A call that takes the value at the point, as an argument or a receiver.
+      // A call around the point, as in await(point), runs after the point.
       if (Syntax.isInside(point.getParentPath(), call.path().getLeaf())) {
         call.behaviour().suspends().implies(suspends);
       }
     }
-    if (left.add(body)) {
+    if (callersAdded.add(body)) {
       addCallersOf(body);
     }
   }
@@ -66,9 +66,11 @@ final class Sequel {
     Method method = body.path.getLeaf() instanceof MethodTree ? program.method(body.path) : null;
     if (body.place == Place.COROUTINE) {
       TreePath call = Syntax.callTaking(body.path);
-      if (Library.is(body.taker, "forEach")) {
+      if (Library.is(body.passedTo, "forEach")) {
         suspends.establish();
-      } else if (call != null && body.taker != null && Library.runsBlock(body.taker)) {
+      } else if (call != null
+          && body.passedTo != null
+          && Library.runsLambdaInCallersTask(body.passedTo)) {
         addAfter(call);
       }
     } else if (method != null && method.element().getModifiers().contains(Modifier.PRIVATE)) {
@@ -78,7 +80,7 @@ final class Sequel {
         }
       }
     } else if (method != null) {
-      suspends.establish(); // Anyone may call it, and then go on.
+      suspends.establish(); // The method is not private, so an unseen caller may suspend.
     }
   }
 
