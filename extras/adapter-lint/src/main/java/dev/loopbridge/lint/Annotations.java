@@ -19,19 +19,6 @@ final class Annotations {
     return null;
   }
 
-  /** As {@link #find}, but also looks in composed annotations, as Spring does. */
-  static @Nullable AnnotationMirror findComposed(Element element, Set<String> names) {
-    AnnotationMirror found = find(element, names);
-    for (AnnotationMirror composed : element.getAnnotationMirrors()) {
-      Element type = composed.getAnnotationType().asElement();
-      // Nullness annotations are skipped: many refer to JSR 305, and javac warns if that is absent.
-      if (found == null && !type.getSimpleName().toString().contains("Null")) {
-        found = find(type, names);
-      }
-    }
-    return found;
-  }
-
   /** Returns the attribute {@code name} of {@code annotation}, or null if it has its default. */
   static @Nullable Object attribute(AnnotationMirror annotation, String name) {
     for (var entry : annotation.getElementValues().entrySet()) {

@@ -5,19 +5,42 @@ package dev.loopbridge.lint;
  *
  * @param suspends calling it may suspend the caller
  * @param throwsCancel it may suspend outside {@code uncancellable}, and so throw a cancel
+ * @param throwsUndeclared it may throw a checked exception that it does not declare
+ * @param leavesFailingTask it leaves a task unawaited that may throw a checked exception
+ * @param mayRunOnLoop code on a loop calls it from any file, or it is plain and transactional
  * @param onLoop it runs in a coroutine or a loop callback
  * @param inCoroutine it runs in a coroutine
  */
-record Behaviour(Fact suspends, Fact throwsCancel, Fact onLoop, Fact inCoroutine) {
+record Behaviour(
+    Fact suspends,
+    Fact throwsCancel,
+    Fact throwsUndeclared,
+    Fact leavesFailingTask,
+    Fact mayRunOnLoop,
+    Fact onLoop,
+    Fact inCoroutine) {
+
   static Behaviour unknown() {
-    return new Behaviour(new Fact(), new Fact(), new Fact(), new Fact());
+    return new Behaviour(
+        new Fact(), new Fact(), new Fact(), new Fact(), new Fact(), new Fact(), new Fact());
   }
 
   static Behaviour suspending(boolean throwsCancel) {
-    return new Behaviour(
-        Fact.established(),
-        throwsCancel ? Fact.established() : new Fact(),
-        Fact.established(),
-        Fact.established());
+    Behaviour behaviour = unknown();
+    behaviour.suspends.establish();
+    behaviour.mayRunOnLoop.establish();
+    behaviour.onLoop.establish();
+    behaviour.inCoroutine.establish();
+    if (throwsCancel) {
+      behaviour.throwsCancel.establish();
+    }
+    return behaviour;
+  }
+
+  /** Returns the behaviour of a read from an {@code AsyncIterator}. */
+  static Behaviour iteratorRead() {
+    Behaviour behaviour = suspending(true);
+    behaviour.throwsUndeclared.establish();
+    return behaviour;
   }
 }

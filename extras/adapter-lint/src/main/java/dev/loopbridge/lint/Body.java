@@ -1,6 +1,7 @@
 package dev.loopbridge.lint;
 
 import com.sun.source.tree.Tree;
+import com.sun.source.tree.TryTree;
 import com.sun.source.util.TreePath;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +19,11 @@ final class Body {
   /** The method that this function is passed to, and that will run it. */
   final @Nullable Method passedTo;
 
-  /** Holds if this body is suspending code, or is nested in suspending code. */
+  /** Holds if this body, or one around it, is suspending code or a plain transactional method. */
   final Fact checked = new Fact();
+
+  /** Holds if this body, or one around it, is called by such code from any file. */
+  final Fact reachable = new Fact();
 
   /** The calls in this body that may suspend. Only {@link OutlineScanner} adds to the list. */
   final List<Suspension> suspensions = new ArrayList<>();
@@ -42,10 +46,19 @@ final class Body {
       behaviour.suspends().implies(behaviour.inCoroutine());
     }
     behaviour.inCoroutine().implies(behaviour.onLoop());
+    behaviour.onLoop().implies(behaviour.mayRunOnLoop());
     behaviour.onLoop().implies(checked);
-    if (enclosing != null) {
+    behaviour.mayRunOnLoop().implies(reachable);
+    // A form may drop a publisher on purpose, to show that MigrationCheck finds the difference.
+    if (enclosing != null && place != Place.MIGRATION_CHECK) {
       enclosing.checked.implies(checked);
+      enclosing.reachable.implies(reachable);
     }
+  }
+
+  /** Returns {@link #passedTo} as a message names it. */
+  String passedToName() {
+    return passedTo == null ? "" : passedTo.toString();
   }
 
   /** Returns whether a cancel can reach this body's calls. */
@@ -62,6 +75,20 @@ final class Body {
       }
     }
     return any;
+  }
+
+  /** Returns the {@code catch} clauses that an exception from {@code source} meets, in order. */
+  List<TreePath> catchClausesAround(TreePath source) {
+    List<TreePath> clauses = new ArrayList<>();
+    for (TreePath step : outwardFrom(source)) {
+      if (Syntax.parent(step) instanceof TryTree attempt
+          && attempt.getBlock().equals(step.getLeaf())) {
+        attempt
+            .getCatches()
+            .forEach(clause -> clauses.add(new TreePath(step.getParentPath(), clause)));
+      }
+    }
+    return clauses;
   }
 
   /** Returns {@code inner} and the trees around it inside this body, from the inside out. */

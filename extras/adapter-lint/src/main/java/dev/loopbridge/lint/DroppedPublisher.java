@@ -1,5 +1,6 @@
 package dev.loopbridge.lint;
 
+import com.sun.source.tree.MethodTree;
 import com.sun.source.util.TreePath;
 import javax.lang.model.element.Element;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class DroppedPublisher implements Rule {
   private static final Fault DROPPED = Fault.certain(
       "Nothing subscribes to the %2$s that %1$s returns, so its work never runs. %3$s");
+  // Only likely: unmigrated code may rely on a method that acts at once, as a WebSocket's close().
+  private static final Fault PROBABLY_DROPPED = Fault.likely(
+      "Nothing subscribes to the %2$s that %1$s returns, so its work probably never runs. %3$s");
   private static final Fault TYPE_ERASED = Fault.likely(
       "The %2$s that %1$s returns becomes a plain Object, so it is unlikely that anything"
           + " subscribes to it. %3$s");
@@ -68,16 +72,16 @@ final class DroppedPublisher implements Rule {
     return false;
   }
 
-  private static void report(Call call, String type, Fault fault, Findings findings) {
+  private void report(Call call, String type, Fault fault, Findings findings) {
     Body body = call.body();
     Fact checked = Library.isBuilder(call.method()) ? Fact.established() : body.checked;
-    String simpleName = Names.simple(type);
-    Object passedTo = body.passedTo == null ? "" : body.passedTo;
-    findings.reportIf(
-        checked, call.path(), fault, call.method(), simpleName, fix(call, type), passedTo);
+    Object[] names = {call.method(), Names.simple(type), fix(call, type), body.passedToName()};
+    findings.reportIf(checked, call.path(), fault, names);
+    Fault whenUnmigrated = fault.equals(DROPPED) ? PROBABLY_DROPPED : fault;
+    findings.reportIfUnless(body.reachable, checked, call.path(), whenUnmigrated, names);
   }
 
-  private static String fix(Call call, String type) {
+  private String fix(Call call, String type) {
     Place place = call.body().place;
     if (place == Place.OPERATOR) {
       return "Return it from flatMap, or await it in the coroutine.";
@@ -88,6 +92,9 @@ final class DroppedPublisher implements Rule {
     if (place == Place.UNKNOWN && Library.isBuilder(call.method())) {
       return "Return it, subscribe to it, or await it in a coroutine.";
     }
+    if (isInReactiveMethod(call.body())) {
+      return "Chain it into the publisher that this method returns.";
+    }
     if (Syntax.isFunction(call.path().getLeaf())) {
       return Reactive.isSingleValued(type)
           ? "Write a lambda that passes it to await(...)."
@@ -96,5 +103,10 @@ final class DroppedPublisher implements Rule {
     return Reactive.isSingleValued(type)
         ? "Pass it to await(...)."
         : "Pass it to awaitList(...) or forEach(...).";
+  }
+
+  private boolean isInReactiveMethod(Body body) {
+    Method method = body.path.getLeaf() instanceof MethodTree ? program.method(body.path) : null;
+    return method != null && Reactive.isPublisher(method.returns());
   }
 }

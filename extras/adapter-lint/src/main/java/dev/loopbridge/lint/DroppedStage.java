@@ -16,9 +16,6 @@ final class DroppedStage implements Rule {
   private static final Fault ONLY_STARTED = Fault.likely(
       "This lambda only starts the %2$s that %1$s returns, so %4$s does not wait for it. %3$s");
 
-  private static final Set<String> JDK_STAGES =
-      Set.of("java.util.concurrent.CompletionStage", "java.util.concurrent.CompletableFuture");
-
   // spotless:off
   private static final Set<String> ALREADY_DONE = Set.of(
       "completedFuture", "completedStage", "failedFuture", "failedStage");
@@ -81,7 +78,8 @@ final class DroppedStage implements Rule {
 
   private Usage usageOf(TreePath chain, String createdType) {
     UsageFinder finder = new UsageFinder(
-        program, type -> Names.of(type).equals(createdType) || JDK_STAGES.contains(Names.of(type)));
+        program,
+        type -> Names.of(type).equals(createdType) || Reactive.JDK_STAGES.contains(Names.of(type)));
     return finder.of(chain);
   }
 
@@ -104,7 +102,7 @@ final class DroppedStage implements Rule {
   }
 
   private boolean isStage(@Nullable TypeMirror type) {
-    return program.isA(type, JDK_STAGES);
+    return program.isA(type, Reactive.JDK_STAGES);
   }
 
   private void report(Call call, Fault fault, Findings findings) {
@@ -118,7 +116,7 @@ final class DroppedStage implements Rule {
         found.establish();
       }
     });
-    Object passedTo = body.passedTo == null ? "" : body.passedTo;
+
     findings.reportIf(
         found,
         call.path(),
@@ -126,7 +124,7 @@ final class DroppedStage implements Rule {
         call.method(),
         Names.simple(Names.of(made)),
         fix(call),
-        passedTo);
+        body.passedToName());
   }
 
   private static String fix(Call call) {

@@ -21,6 +21,7 @@ final class Findings {
 
   private final Program program;
   private final List<Finding> confirmed = new ArrayList<>();
+  private final Fact never = new Fact();
 
   Findings(Program program) {
     this.program = program;
@@ -28,10 +29,17 @@ final class Findings {
 
   /** Reports {@code fault} at {@code path} if {@code condition} holds, now or later. */
   void reportIf(Fact condition, TreePath path, Fault fault, Object... names) {
+    reportIfUnless(condition, never, path, fault, names);
+  }
+
+  /** As {@link #reportIf}, but prints nothing if {@code superseded} holds by then. */
+  void reportIfUnless(
+      Fact condition, Fact superseded, TreePath path, Fault fault, Object... names) {
     if (!isSuppressed(path)) {
       CompilationUnitTree file = path.getCompilationUnit();
       long position = program.trees.getSourcePositions().getStartPosition(file, path.getLeaf());
-      Finding finding = new Finding(file, path.getLeaf(), position, fault, List.of(names));
+      Finding finding =
+          new Finding(file, path.getLeaf(), position, superseded, fault, List.of(names));
       condition.whenEstablished(() -> confirmed.add(finding));
     }
   }
@@ -41,6 +49,7 @@ final class Findings {
     if (confirmed.isEmpty()) {
       return;
     }
+    confirmed.removeIf(finding -> finding.superseded().holds());
     confirmed.sort(Comparator.comparing(Finding::fileName).thenComparingLong(Finding::position));
     for (Finding finding : confirmed) {
       Fault fault = finding.fault();
@@ -82,7 +91,12 @@ final class Findings {
   }
 
   private record Finding(
-      CompilationUnitTree file, Tree tree, long position, Fault fault, List<Object> names) {
+      CompilationUnitTree file,
+      Tree tree,
+      long position,
+      Fact superseded,
+      Fault fault,
+      List<Object> names) {
     String fileName() {
       return file.getSourceFile().getName();
     }

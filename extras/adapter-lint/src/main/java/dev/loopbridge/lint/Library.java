@@ -13,7 +13,7 @@ final class Library {
   static final String CANCELLED_ERROR = "dev.loopbridge.CancelledError";
   private static final String REACTOR = "dev.loopbridge.reactor.ReactorBridge";
   private static final String RXJAVA = "dev.loopbridge.rxjava.RxBridge";
-  private static final String ITERATOR = "dev.loopbridge.AsyncIterator";
+  static final String ITERATOR = "dev.loopbridge.AsyncIterator";
   private static final String QUEUE = "dev.loopbridge.sync.AsyncQueue";
   private static final String LOOP = "dev.loopbridge.EventLoop";
   private static final String FUTURE = "dev.loopbridge.Future";
@@ -23,8 +23,9 @@ final class Library {
   static final Set<String> SEQUENCES = Set.of(ITERATOR, QUEUE);
 
   private static final Set<String> FACADES = Set.of(ASYNC, REACTOR, RXJAVA);
-  private static final Set<String> SUSPENDING_ANNOTATION =
-      Set.of("dev.loopbridge.spring.Suspending");
+  private static final Set<String> MIGRATION_CHECK =
+      Set.of("dev.loopbridge.test.Form", "dev.loopbridge.test.MigrationCheck");
+  static final Set<String> SUSPENDING_ANNOTATION = Set.of("dev.loopbridge.spring.Suspending");
 
   // spotless:off
   private static final Set<String> SUSPENDING_FUNCTIONS = Set.of(
@@ -48,6 +49,13 @@ final class Library {
       "createTask", "forEachConcurrent", "gather", "gatherSettled", "mapConcurrent", "mapOrdered",
       "mapUnordered", "race", "runWithDeadline", "runWithin", "scope", "shield", "uncancellable",
       "waitFor", "withDeadline", "withTimeout", "withTimeoutOrEmpty", "within", "zip");
+
+  private static final Set<String> RECEIVING_ITEMS = Set.of(
+      "await", "awaitFirst", "awaitLast", "awaitList", "awaitOptional", "awaitSingle", "forEach",
+      "iterate", "toFuture", "using");
+
+  private static final Set<String> STARTING_OWNED_WORK = Set.of(
+      "createDaemonTask", "createTask", "ensureFuture", "gather", "toFuture");
 
   private static final Set<String> TAKING_CALLBACKS = Set.of(
       "addDoneCallback", "callAt", "callLater", "callSoon", "execute", "setExceptionHandler");
@@ -132,6 +140,22 @@ final class Library {
   /** Returns whether {@code method} is pointless around a lambda that never waits. */
   static boolean expectsLambdaToSuspend(Method method) {
     return EXPECTING_SUSPENSION.contains(method.name()) && declares(method);
+  }
+
+  /** Returns whether {@code method} hands the items of its first argument to a coroutine. */
+  static boolean receivesItems(Method method) {
+    return RECEIVING_ITEMS.contains(method.name())
+        && (method.owner().equals(REACTOR) || method.owner().equals(RXJAVA));
+  }
+
+  /** Returns whether {@code method} starts work whose unread failure fails the enclosing scope. */
+  static boolean startsOwnedWork(Method method) {
+    return STARTING_OWNED_WORK.contains(method.name()) && FACADES.contains(method.owner());
+  }
+
+  /** Matches the methods of {@code MigrationCheck}, and the one method of its {@code Form}. */
+  static boolean belongsToMigrationCheck(@Nullable Method method) {
+    return method != null && MIGRATION_CHECK.contains(method.owner());
   }
 
   static boolean isCombiner(@Nullable Method implemented) {

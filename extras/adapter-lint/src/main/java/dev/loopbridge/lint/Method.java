@@ -34,6 +34,11 @@ record Method(
         || Library.isAnnotatedSuspending(element);
   }
 
+  /** Returns whether this has done its work when it returns: it returns no publisher or stage. */
+  boolean returnsPlainValue() {
+    return !Reactive.isPublisher(returns) && !Reactive.JDK_STAGES.contains(returns);
+  }
+
   /** Returns the method as a message names it. */
   @Override
   public String toString() {

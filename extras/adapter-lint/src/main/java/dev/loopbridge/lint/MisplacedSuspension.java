@@ -17,26 +17,30 @@ final class MisplacedSuspension implements Rule {
   private static final Fault IN_THREAD =
       Fault.certain("%s suspends, but %s runs its work outside the coroutine, so it would fail."
           + " Move the call before or after toThread(...).");
+  private static final Fault IN_MIGRATION_CHECK = Fault.certain(
+      "%s suspends, but MigrationCheck calls this function outside a coroutine, so it would fail."
+          + " In a form, return a builder such as mono(() -> ...), and make the call inside it.");
 
   @Override
   public void check(Outline outline, Findings findings) {
     for (Body body : outline.bodies.values()) {
-      Method passedTo = body.passedTo;
-      Fault fault = passedTo == null ? null : faultIn(body.place, passedTo);
-      if (passedTo != null && fault != null) {
+      Fault fault = faultIn(body);
+      if (fault != null) {
         for (Suspension call : body.suspensions) {
           findings.reportIf(
-              call.behaviour().suspends(), call.path(), fault, call.subject(), passedTo);
+              call.behaviour().suspends(), call.path(), fault, call.subject(), body.passedToName());
         }
       }
     }
   }
 
-  private static @Nullable Fault faultIn(Place place, Method passedTo) {
-    return switch (place) {
-      case OPERATOR -> Library.declares(passedTo) ? IN_DISCARD_HOOK : IN_OPERATOR;
+  private static @Nullable Fault faultIn(Body body) {
+    return switch (body.place) {
+      case OPERATOR ->
+        body.passedTo != null && Library.declares(body.passedTo) ? IN_DISCARD_HOOK : IN_OPERATOR;
       case LOOP_CALLBACK -> IN_CALLBACK;
       case THREAD -> IN_THREAD;
+      case MIGRATION_CHECK -> IN_MIGRATION_CHECK;
       case COROUTINE, INLINE, UNKNOWN -> null;
     };
   }

@@ -5,14 +5,12 @@ import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.ReturnTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
 /** Rule 8: a transaction around a builder that commits when the body throws a checked exception. */
@@ -22,9 +20,6 @@ final class MissingRollback implements Rule {
           + " TimeoutException of withTimeout, commits the work done so far. Add"
           + " %s = Exception.class.");
 
-  private static final String JAKARTA = "jakarta.transaction.Transactional";
-  private static final Set<String> TRANSACTIONAL =
-      Set.of("org.springframework.transaction.annotation.Transactional", JAKARTA);
   private static final List<String> ROLLBACK_RULES =
       List.of("rollbackFor", "rollbackForClassName", "rollbackOn");
   private static final Set<String> NO_TRANSACTION = Set.of("NEVER", "NOT_SUPPORTED");
@@ -39,10 +34,11 @@ final class MissingRollback implements Rule {
   public void check(Outline outline, Findings findings) {
     for (ExecutableElement element : methodsReturningBuilders(outline)) {
       Method method = program.method(element);
-      AnnotationMirror transaction = transactionOf(method);
+      AnnotationMirror transaction = program.spring.transactionOf(method);
       Body body = outline.methods.get(element);
       if (body != null && transaction != null && commitsOnCheckedException(transaction)) {
-        boolean jakarta = Names.of(transaction.getAnnotationType()).equals(JAKARTA);
+        boolean jakarta =
+            Names.of(transaction.getAnnotationType()).equals(Spring.JAKARTA_TRANSACTIONAL);
         findings.reportIf(
             Fact.established(), body.path, COMMITS, method, jakarta ? "rollbackOn" : "rollbackFor");
       }
@@ -93,23 +89,6 @@ final class MissingRollback implements Rule {
     return Syntax.find(method, ReturnTree.class::isInstance).stream()
         .flatMap(exit -> Syntax.find(exit, IdentifierTree.class::isInstance).stream())
         .anyMatch(name -> variable != null && variable.equals(program.element(name)));
-  }
-
-  /** Looks where Spring does: on the method and those that it overrides, then on their classes. */
-  private @Nullable AnnotationMirror transactionOf(Method method) {
-    Set<Modifier> modifiers = method.element().getModifiers();
-    if (modifiers.contains(Modifier.PRIVATE) || modifiers.contains(Modifier.STATIC)) {
-      return null;
-    }
-    List<Element> places = new ArrayList<>(program.withOverridden(method));
-    places.addAll(program.withSupertypes(method.ownerType()));
-    for (Element place : places) {
-      AnnotationMirror transaction = Annotations.findComposed(place, TRANSACTIONAL);
-      if (transaction != null) {
-        return transaction;
-      }
-    }
-    return null;
   }
 
   private static boolean commitsOnCheckedException(AnnotationMirror transaction) {

@@ -11,7 +11,10 @@ import com.sun.source.tree.SynchronizedTree;
 import com.sun.source.tree.TryTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.TreePathScanner;
+import java.util.Set;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.type.TypeMirror;
 import javax.tools.JavaFileObject;
 import org.jspecify.annotations.Nullable;
 
@@ -19,17 +22,18 @@ import org.jspecify.annotations.Nullable;
 final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
   private final Program program;
   private final JavaFileObject file;
-  private final Outline outline = new Outline();
-  private final Behaviour sequenceRead = Behaviour.suspending(true);
+  private final Outline outline;
+  private final Behaviour iteratorRead = Behaviour.iteratorRead();
+  private final Behaviour queueRead = Behaviour.suspending(true);
 
-  private OutlineScanner(Program program, JavaFileObject file) {
+  private OutlineScanner(Program program, TreePath type) {
     this.program = program;
-    this.file = file;
+    this.file = type.getCompilationUnit().getSourceFile();
+    this.outline = new Outline(new Assignments(program, type));
   }
 
   static Outline outline(Program program, TreePath type) {
-    OutlineScanner scanner =
-        new OutlineScanner(program, type.getCompilationUnit().getSourceFile());
+    OutlineScanner scanner = new OutlineScanner(program, type);
     scanner.scan(
         type, new Body(type.getParentPath(), Place.UNKNOWN, Behaviour.unknown(), null, null));
     return scanner.outline;
@@ -53,10 +57,25 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     Behaviour behaviour = method.behaviour() == null ? Behaviour.unknown() : method.behaviour();
     Body body = open(place, behaviour, passedTo, around);
     outline.methods.put(method.element(), body);
+    linkIndirectCallers(method, body);
     if (tree.getModifiers().getFlags().contains(Modifier.SYNCHRONIZED)) {
       outline.withSynchronized.add(body);
     }
     return scan(tree.getBody(), body);
+  }
+
+  /** Links the callers that reach {@code method} through a transaction's proxy or a supertype. */
+  private void linkIndirectCallers(Method method, Body body) {
+    if (program.spring.isPlainTransactional(method)) {
+      body.checked.establish();
+      body.behaviour.mayRunOnLoop().establish();
+    }
+    for (ExecutableElement declaration : program.withOverridden(method)) {
+      Behaviour declared = program.method(declaration).behaviour();
+      if (declared != null) {
+        declared.mayRunOnLoop().implies(body.behaviour.mayRunOnLoop());
+      }
+    }
   }
 
   private @Nullable Method methodThatRunsAnonymousClass(Method method) {
@@ -94,8 +113,9 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
   @Override
   public @Nullable Void visitEnhancedForLoop(EnhancedForLoopTree tree, Body body) {
     TreePath items = new TreePath(getCurrentPath(), tree.getExpression());
-    if (program.isA(program.type(items), Library.SEQUENCES)) {
-      add(new Suspension(items, "This loop", sequenceRead), body);
+    Behaviour read = readOf(items);
+    if (read != null) {
+      add(new Suspension(items, "This loop", read), body);
     }
     return super.visitEnhancedForLoop(tree, body);
   }
@@ -142,17 +162,28 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     }
     outline.calls.add(new Call(path, method, body));
     Behaviour callee = method.behaviour();
-    if (Library.readsSequence(method)
-        && program.isA(program.type(Syntax.receiver(path)), Library.SEQUENCES)) {
-      add(new Suspension(path, method, sequenceRead), body);
+    Behaviour read = Library.readsSequence(method) ? readOf(Syntax.receiver(path)) : null;
+    if (read != null) {
+      add(new Suspension(path, method, read), body);
     } else if (callee != null) {
       add(new Suspension(path, method, callee), body);
+      body.behaviour.mayRunOnLoop().implies(callee.mayRunOnLoop());
       // Only within a file: unmigrated code elsewhere may have other callers that can block.
-      if (file.equals(method.file())) {
+      // An @Async method leaves the loop, and may block.
+      if (file.equals(method.file()) && !program.spring.isAsync(method)) {
         body.behaviour.onLoop().implies(callee.onLoop());
         body.behaviour.inCoroutine().implies(callee.inCoroutine());
       }
     }
+  }
+
+  /** Returns the behaviour of a read from {@code sequence}, or null if that cannot suspend. */
+  private @Nullable Behaviour readOf(@Nullable TreePath sequence) {
+    TypeMirror type = program.type(sequence);
+    if (!program.isA(type, Library.SEQUENCES)) {
+      return null;
+    }
+    return program.isA(type, Set.of(Library.ITERATOR)) ? iteratorRead : queueRead;
   }
 
   private static void add(Suspension suspension, Body body) {

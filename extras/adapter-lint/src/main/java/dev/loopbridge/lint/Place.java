@@ -14,6 +14,8 @@ enum Place {
   LOOP_CALLBACK,
   /** On the thread of a {@code toThread} call. */
   THREAD,
+  /** In {@code MigrationCheck}, which calls its forms outside any coroutine. */
+  MIGRATION_CHECK,
   /** A method, or a lambda that is stored or given to some other API. */
   UNKNOWN;
 
@@ -30,8 +32,12 @@ enum Place {
 
   /** Returns the place of the lambda or method reference at {@code function}. */
   static Place of(Program program, TreePath function, @Nullable Method passedTo) {
+    Method implemented = program.implementedBy(function);
+    if (Library.belongsToMigrationCheck(implemented)) {
+      return MIGRATION_CHECK;
+    }
     Place given = ofFunctionPassedTo(program, passedTo);
-    if (given != THREAD && implementsSuspending(program, function)) {
+    if (given != THREAD && implemented != null && implemented.isDeclaredSuspending()) {
       return COROUTINE;
     }
     return given;
@@ -50,6 +56,9 @@ enum Place {
         default -> Library.takesCallback(passedTo) ? LOOP_CALLBACK : UNKNOWN;
       };
     }
+    if (Library.belongsToMigrationCheck(passedTo)) {
+      return MIGRATION_CHECK;
+    }
     if (Reactive.declares(passedTo)) {
       return Reactive.callsFunctionAtAssembly(passedTo) ? INLINE : OPERATOR;
     }
@@ -58,12 +67,7 @@ enum Place {
     return inline ? INLINE : UNKNOWN;
   }
 
-  private static boolean implementsSuspending(Program program, TreePath function) {
-    Method implemented = program.implementedBy(function);
-    return implemented != null && implemented.isDeclaredSuspending();
-  }
-
   boolean forbidsSuspending() {
-    return this == OPERATOR || this == LOOP_CALLBACK || this == THREAD;
+    return this == OPERATOR || this == LOOP_CALLBACK || this == THREAD || this == MIGRATION_CHECK;
   }
 }

@@ -4,6 +4,7 @@ import com.sun.source.tree.CaseTree;
 import com.sun.source.tree.CatchTree;
 import com.sun.source.tree.IdentifierTree;
 import com.sun.source.tree.MethodInvocationTree;
+import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.tree.UnionTypeTree;
 import com.sun.source.util.JavacTask;
@@ -17,12 +18,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.Name;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.type.TypeVariable;
@@ -35,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 /** Resolves trees to elements and types. In code that does not compile, any answer may be null. */
 final class Program {
   final Trees trees;
+  final InheritedAnnotations annotations = new InheritedAnnotations(this);
+  final Spring spring = new Spring(annotations);
   final EntryPoints entryPoints = new EntryPoints(this);
   private final Types types;
   private final Elements elements;
@@ -42,6 +48,9 @@ final class Program {
   private final Map<Element, Method> methods = new HashMap<>();
   private final Map<TypeElement, Method> functionMethods = new HashMap<>();
   private final Map<Element, Set<TypeElement>> supertypes = new HashMap<>();
+  private final Map<Element, List<ExecutableElement>> overridden = new HashMap<>();
+  private final Map<TypeElement, Map<Name, List<ExecutableElement>>> methodsByName =
+      new HashMap<>();
 
   Program(JavacTask task, SourceFiles sources) {
     this.trees = Trees.instance(task);
@@ -81,13 +90,29 @@ final class Program {
     JavaFileObject file = sources.declaring(element);
     Behaviour behaviour;
     if (Library.suspends(owner, name, element.getParameters().size())) {
-      behaviour = Behaviour.suspending(!Library.isUncancellable(owner, name));
+      behaviour = owner.equals(Library.ITERATOR)
+          ? Behaviour.iteratorRead()
+          : Behaviour.suspending(!Library.isUncancellable(owner, name));
     } else if (Library.isAnnotatedSuspending(element)) {
       behaviour = Behaviour.suspending(true);
     } else {
       behaviour = file == null ? null : Behaviour.unknown();
     }
     return new Method(element, owner, name, Names.of(element.getReturnType()), file, behaviour);
+  }
+
+  boolean isBeingCompiled(Element element) {
+    return sources.declaring(element) != null;
+  }
+
+  /** Returns the type that a {@code throw} throws, or the types that a call declares. */
+  List<? extends TypeMirror> thrownBy(TreePath source) {
+    if (source.getLeaf() instanceof ThrowTree exit) {
+      TypeMirror thrown = type(new TreePath(source, exit.getExpression()));
+      return thrown == null ? List.of() : List.of(thrown);
+    }
+    Method method = method(source);
+    return method == null ? List.of() : method.element().getThrownTypes();
   }
 
   /** Returns the names of the types in the {@code catch} at {@code clause}. */
@@ -113,6 +138,10 @@ final class Program {
     return false;
   }
 
+  List<? extends TypeMirror> directSupertypes(DeclaredType type) {
+    return types.directSupertypes(type);
+  }
+
   /** Returns {@code type}, and then all its supertypes. */
   Set<TypeElement> withSupertypes(TypeElement type) {
     Set<TypeElement> all = supertypes.get(type);
@@ -128,21 +157,30 @@ final class Program {
     return all;
   }
 
-  /** Returns {@code method}, and then the methods that it overrides. */
+  /** Returns {@code method}, and then the methods that it overrides outside the JDK. */
   List<ExecutableElement> withOverridden(Method method) {
-    List<ExecutableElement> all = new ArrayList<>(List.of(method.element()));
-    for (TypeElement type : withSupertypes(method.ownerType())) {
-      for (ExecutableElement other : ElementFilter.methodsIn(type.getEnclosedElements())) {
-        if (overrides(method, other)) {
-          all.add(other);
+    return overridden.computeIfAbsent(method.element(), element -> {
+      List<ExecutableElement> all = new ArrayList<>(List.of(method.element()));
+      for (TypeElement type : withSupertypes(method.ownerType())) {
+        for (ExecutableElement other : methodsNamed(element.getSimpleName(), type)) {
+          if (elements.overrides(method.element(), other, method.ownerType())) {
+            all.add(other);
+          }
         }
       }
-    }
-    return all;
+      return all;
+    });
   }
 
-  boolean overrides(Method method, ExecutableElement other) {
-    return elements.overrides(method.element(), other, method.ownerType());
+  private List<ExecutableElement> methodsNamed(Name name, TypeElement type) {
+    return methodsByName
+        .computeIfAbsent(
+            type,
+            key -> Names.of(type).startsWith("java.")
+                ? Map.of()
+                : ElementFilter.methodsIn(type.getEnclosedElements()).stream()
+                    .collect(Collectors.groupingBy(ExecutableElement::getSimpleName)))
+        .getOrDefault(name, List.of());
   }
 
   /**

@@ -4,8 +4,11 @@ import java.util.Set;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** What the plugin knows of Reactor and RxJava 3. */
+/** What the plugin knows of Reactor, RxJava 3 and the JDK's stages. */
 final class Reactive {
+  static final Set<String> JDK_STAGES =
+      Set.of("java.util.concurrent.CompletionStage", "java.util.concurrent.CompletableFuture");
+
   private static final Set<String> ONE_VALUE = Set.of(
       "reactor.core.publisher.Mono",
       "io.reactivex.rxjava3.core.Completable",

@@ -98,6 +98,13 @@ final class Syntax {
     };
   }
 
+  static boolean isCall(Tree tree) {
+    return switch (tree.getKind()) {
+      case MEMBER_REFERENCE, METHOD_INVOCATION, NEW_CLASS -> true;
+      default -> false;
+    };
+  }
+
   /** Returns the statements of a block or a case, and none for any other tree. */
   static List<? extends StatementTree> statements(Tree tree) {
     if (tree instanceof BlockTree block) {
@@ -169,6 +176,12 @@ final class Syntax {
   static int argumentIndex(TreePath argument) {
     TreePath whole = widen(argument);
     return arguments(whole.getParentPath()).indexOf(whole.getLeaf());
+  }
+
+  static List<TreePath> argumentPaths(TreePath call) {
+    return arguments(call).stream()
+        .map(argument -> new TreePath(call, argument))
+        .toList();
   }
 
   static List<? extends Tree> arguments(TreePath call) {

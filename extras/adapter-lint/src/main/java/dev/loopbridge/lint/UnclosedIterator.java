@@ -12,7 +12,6 @@ import com.sun.source.tree.SwitchExpressionTree;
 import com.sun.source.tree.SwitchTree;
 import com.sun.source.tree.ThrowTree;
 import com.sun.source.tree.Tree;
-import com.sun.source.tree.TryTree;
 import com.sun.source.tree.VariableTree;
 import com.sun.source.util.TreePath;
 import java.util.List;
@@ -111,21 +110,12 @@ final class UnclosedIterator implements Rule {
   }
 
   private void addExceptions(TreePath source, TreePath loop, Body body, RemainingCode remaining) {
-    for (TypeMirror thrown : thrownBy(source)) {
+    for (TypeMirror thrown : program.thrownBy(source)) {
       TreePath clause = catchClauseFor(source, thrown, body);
       if (clause != null && !Syntax.isInside(clause, loop.getLeaf())) {
         remaining.addFrom(new TreePath(clause, ((CatchTree) clause.getLeaf()).getBlock()));
       }
     }
-  }
-
-  private List<? extends TypeMirror> thrownBy(TreePath source) {
-    if (source.getLeaf() instanceof ThrowTree exit) {
-      TypeMirror thrown = program.type(new TreePath(source, exit.getExpression()));
-      return thrown == null ? List.of() : List.of(thrown);
-    }
-    Method method = program.method(source);
-    return method == null ? List.of() : method.element().getThrownTypes();
   }
 
   /** Returns the function or statement that {@code jump} ends, or the label that it repeats. */
@@ -150,15 +140,9 @@ final class UnclosedIterator implements Rule {
   }
 
   private @Nullable TreePath catchClauseFor(TreePath source, TypeMirror thrown, Body body) {
-    for (TreePath step : body.outwardFrom(source)) {
-      if (Syntax.parent(step) instanceof TryTree attempt
-          && attempt.getBlock().equals(step.getLeaf())) {
-        for (CatchTree clause : attempt.getCatches()) {
-          TreePath path = new TreePath(step.getParentPath(), clause);
-          if (program.isA(thrown, program.caughtBy(path))) {
-            return path;
-          }
-        }
+    for (TreePath clause : body.catchClausesAround(source)) {
+      if (program.isA(thrown, program.caughtBy(clause))) {
+        return clause;
       }
     }
     return null;

@@ -9,18 +9,21 @@ import java.util.stream.Stream;
 
 /** The files of cases in src/test/resources, and what they must be compiled with. */
 final class Cases {
-  private static final Path CASES = Path.of("src/test/resources/cases");
-
   private Cases() {}
 
   static List<Path> files() throws IOException {
-    try (Stream<Path> files = Files.list(CASES)) {
-      return files.filter(file -> !file.endsWith("Shop.java")).sorted().toList();
-    }
+    return filesIn("cases");
   }
 
-  /** Returns {@code cases}, followed by the source that it needs. */
-  static List<Source> withSupport(Source cases) {
-    return List.of(cases, Source.read(CASES.resolve("Shop.java")));
+  /** Returns {@code cases}, followed by the sources that it needs. */
+  static List<Source> withSupport(Source cases) throws IOException {
+    return Stream.concat(Stream.of(cases), filesIn("support").stream().map(Source::read))
+        .toList();
+  }
+
+  private static List<Path> filesIn(String directory) throws IOException {
+    try (Stream<Path> files = Files.list(Path.of("src/test/resources", directory))) {
+      return files.sorted().toList();
+    }
   }
 }
