@@ -16,6 +16,7 @@ interface Rule {
         new SwallowedCancel(program),
         new UnclosedIterator(program),
         new UnprotectedCleanUp(),
-        new MissingRollback(program));
+        new MissingRollback(program),
+        new SuspensionInSpringCallback(program));
   }
 }
