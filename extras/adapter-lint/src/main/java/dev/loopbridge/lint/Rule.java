@@ -17,6 +17,7 @@ interface Rule {
         new UnclosedIterator(program),
         new UnprotectedCleanUp(),
         new MissingRollback(program),
-        new SuspensionInSpringCallback(program));
+        new SuspensionInSpringCallback(program),
+        new UndeclaredFailure(program));
   }
 }

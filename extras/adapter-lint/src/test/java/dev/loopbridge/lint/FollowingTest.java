@@ -3,9 +3,11 @@ package dev.loopbridge.lint;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loopbridge.lint.Javac.Result;
 import dev.loopbridge.lint.Javac.Source;
 import java.io.File;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -65,7 +67,7 @@ class FollowingTest {
   }
 
   @Test
-  void notDownIntoAFileThatNeverSuspends() {
+  void aBlockingCallIsNotReportedInAFileThatNeverSuspends() {
     Source legacy = new Source("Legacy.java", """
         class Legacy {
           static Object load() {
@@ -80,6 +82,59 @@ class FollowingTest {
         """);
 
     assertThat(new Javac(output).compile(user, legacy).messages()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bytodo", "byfile", "simple"})
+  void aDroppedPublisherIsFoundBehindAnInterfaceInAnyOrder(String policy) {
+    Source user = new Source("User.java", """
+        class User {
+          Orders orders;
+          Object placed = dev.loopbridge.reactor.ReactorBridge.mono(() -> orders.place());
+        }
+        """);
+    Source orders = new Source("Orders.java", """
+        interface Orders {
+          void place();
+          void neverCalled();
+        }
+        """);
+    Source service = new Source("Service.java", """
+        class Service implements Orders {
+          reactor.core.publisher.Mono<String> work;
+          public void place() { work.then(); audited().subscribe(); }
+          public void neverCalled() { work.then(); }
+          reactor.core.publisher.Mono<String> audited() { work.then(); return work; }
+        }
+        """);
+    Javac javac = new Javac(output).with("-XDcompilePolicy=" + policy);
+
+    for (Result result :
+        List.of(javac.compile(user, orders, service), javac.compile(service, orders, user))) {
+      assertThat(result.places())
+          .containsExactly("Service.java:3 WARNING", "Service.java:5 WARNING");
+      assertThat(result.messages().get(0).text()).endsWith("Pass it to await(...).");
+      assertThat(result.messages().get(1).text()).contains("Chain it into the publisher");
+    }
+  }
+
+  @Test
+  void anUndeclaredFailureIsFoundInAnotherFileInEitherOrder() {
+    Source service = new Source("Service.java", """
+        class Service {
+          @org.springframework.transaction.annotation.Transactional
+          void place() { Reader.first(null); }
+        }
+        """);
+    Source reader = new Source("Reader.java", """
+        class Reader {
+          static Object first(dev.loopbridge.AsyncIterator<?> items) { return items.next(); }
+        }
+        """);
+    Javac javac = new Javac(output);
+
+    assertThat(javac.compile(service, reader).places()).containsExactly("Service.java:3 WARNING");
+    assertThat(javac.compile(reader, service).places()).containsExactly("Service.java:3 WARNING");
   }
 
   @Test
