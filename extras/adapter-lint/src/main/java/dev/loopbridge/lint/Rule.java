@@ -18,6 +18,7 @@ interface Rule {
         new UnprotectedCleanUp(),
         new MissingRollback(program),
         new SuspensionInSpringCallback(program),
-        new UndeclaredFailure(program));
+        new UndeclaredFailure(program),
+        new SuspensionInForeignFunction(program));
   }
 }
