@@ -19,6 +19,7 @@ interface Rule {
         new MissingRollback(program),
         new SuspensionInSpringCallback(program),
         new UndeclaredFailure(program),
-        new SuspensionInForeignFunction(program));
+        new SuspensionInForeignFunction(program),
+        new NestedBuffer(program));
   }
 }
