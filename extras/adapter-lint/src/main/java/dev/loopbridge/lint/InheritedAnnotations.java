@@ -72,13 +72,23 @@ final class InheritedAnnotations {
       declared.put(element, all); // Stored before it is filled, as annotations can form a cycle.
       for (AnnotationMirror annotation : element.getAnnotationMirrors()) {
         String name = Names.of(annotation.getAnnotationType());
-        // Nullness annotations are skipped: many refer to JSR 305, and javac warns if it is absent.
-        if (!name.startsWith("java.") && !Names.simple(name).contains("Null")) {
-          all.put(name, annotation);
+        all.put(name, annotation);
+        if (isSafeToLoad(name, element)) {
           declaredOn(annotation.getAnnotationType().asElement()).forEach(all::putIfAbsent);
         }
       }
     }
     return all;
+  }
+
+  /**
+   * Loading an annotation makes javac warn if it refers to an absent library, as many do to JSR 305.
+   * An annotation that is written in the source is loaded already.
+   */
+  private boolean isSafeToLoad(String annotation, Element annotated) {
+    return program.isBeingCompiled(annotated)
+        || annotation.startsWith("org.junit.")
+        || (annotation.startsWith("org.springframework.")
+            && !annotation.startsWith("org.springframework.lang."));
   }
 }

@@ -148,7 +148,8 @@ class PluginTest {
         @Checked(When.MAYBE) @interface Nullable {}
         @Checked(When.MAYBE) class Unused {}
         class Receipt extends Unused {}
-        interface Api {
+        @Checked(When.MAYBE) @interface Beta {}
+        @Beta interface Api {
           default Receipt send() { return null; }
           @Nullable reactor.core.publisher.Mono<String> find();
           default Unused other() { return null; }
