@@ -7,7 +7,8 @@ package dev.loopbridge.lint;
  * @param throwsCancel it may suspend outside {@code uncancellable}, and so throw a cancel
  * @param throwsUndeclared it may throw a checked exception that it does not declare
  * @param leavesFailingTask it leaves a task unawaited that may throw a checked exception
- * @param mayRunOnLoop code on a loop calls it from any file, or it is plain and transactional
+ * @param mayRunOnLoop it is suspending code or a plain transactional method, or one of those calls
+ *     it from any file
  * @param onLoop it runs in a coroutine or a loop callback
  * @param inCoroutine it runs in a coroutine
  */

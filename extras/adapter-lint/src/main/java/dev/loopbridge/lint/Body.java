@@ -22,7 +22,7 @@ final class Body {
   /** Holds if this body, or one around it, is suspending code or a plain transactional method. */
   final Fact checked = new Fact();
 
-  /** Holds if this body, or one around it, is called by such code from any file. */
+  /** Holds if {@link Behaviour#mayRunOnLoop} does, for this body or for one around it. */
   final Fact reachable = new Fact();
 
   /** The calls in this body that may suspend. Only {@link OutlineScanner} adds to the list. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class DroppedPublisher implements Rule {
   private static final Fault DROPPED = Fault.certain(
       "Nothing subscribes to the %2$s that %1$s returns, so its work never runs. %3$s");
-  // Only likely: unmigrated code may rely on a method that acts at once, as a WebSocket's close().
+  // Only likely: unmigrated code may rely on a method that has already acted when it returns.
   private static final Fault PROBABLY_DROPPED = Fault.likely(
       "Nothing subscribes to the %2$s that %1$s returns, so its work probably never runs. %3$s");
   private static final Fault TYPE_ERASED = Fault.likely(

@@ -116,7 +116,6 @@ final class DroppedStage implements Rule {
         found.establish();
       }
     });
-
     findings.reportIf(
         found,
         call.path(),

@@ -64,7 +64,7 @@ final class OutlineScanner extends TreePathScanner<@Nullable Void, Body> {
     return scan(tree.getBody(), body);
   }
 
-  /** Links the callers that reach {@code method} through a transaction's proxy or a supertype. */
+  /** Covers the calls that reach {@code method} through a transaction's proxy or a supertype. */
   private void linkIndirectCallers(Method method, Body body) {
     if (program.spring.isPlainTransactional(method)) {
       body.checked.establish();

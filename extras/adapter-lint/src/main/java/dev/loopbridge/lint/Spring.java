@@ -50,7 +50,7 @@ final class Spring {
     return proxyAnnotation(method, TRANSACTIONAL);
   }
 
-  /** An annotation that works through a proxy has no effect on what the proxy cannot override. */
+  /** A proxy never sees a constructor, or a private or static method. */
   private @Nullable AnnotationMirror proxyAnnotation(Method method, Set<String> names) {
     Set<Modifier> modifiers = method.element().getModifiers();
     boolean isProxied = method.element().getKind() == ElementKind.METHOD
