@@ -43,6 +43,10 @@ public final class Async {
    * Runs {@code body} on the calling thread and a new loop; then cancels the tasks that are left and
    * waits for them. An interrupt of the caller cancels the body.
    *
+   * <p>After an interrupt and the clean-up, this throws {@code InterruptedException}. If the body
+   * returned or failed instead, so does this, with the interrupt flag set. A blocking call in the
+   * body gets the interrupt itself.
+   *
    * @throws IllegalStateException on a thread that Reactor or RxJava forbids to block
    */
   public static <T extends @Nullable Object> T run(Coroutine<T> body) throws Exception {
@@ -127,6 +131,9 @@ public final class Async {
   /**
    * Starts a helper, such as a heartbeat, that is cancelled when its owner's body ends; or, if that
    * has ended already, when the calling task does.
+   *
+   * <p>In a builder or {@code scope}, its failure fails the body at once, unless a task is awaiting
+   * it. A daemon that a loop callback starts lasts until the loop closes.
    */
   public static Task<@Nullable Void> createDaemonTask(Coroutine.OfVoid body) {
     requireNonNull(body, "body");
@@ -203,6 +210,9 @@ public final class Async {
   /**
    * Runs {@code body} in the caller's task, and cancels it at {@code limit}. With zero, the body runs
    * as far as its first suspension. Null is no limit.
+   *
+   * <p>Timeouts nest, and each turns only its own cancel into an exception. A slow clean-up makes
+   * the exception late.
    *
    * @throws java.util.concurrent.TimeoutException if that cancel ended the body
    */
@@ -380,7 +390,11 @@ public final class Async {
     toThread(requireNonNull(work, "work").asCoroutine()::await);
   }
 
-  /** As {@link #toThread(Callable)}, on a thread of {@code executor} and with no limit but its own. */
+  /**
+   * As {@link #toThread(Callable)}, on a thread of {@code executor} and with no limit but its own.
+   *
+   * <p>Virtual threads suit many calls at once, and socket reads that an interrupt should end.
+   */
   public static <T extends @Nullable Object> T toThread(Executor executor, Callable<T> work)
       throws Exception {
     requireNonNull(executor, "executor");

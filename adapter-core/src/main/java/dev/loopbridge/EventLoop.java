@@ -118,6 +118,9 @@ public final class EventLoop implements Executor, AutoCloseable {
    * Blocks until {@code awaitable} is done, and returns its value. A coroutine runs as a task of
    * this loop, which an interrupt of the caller cancels. Other tasks go on afterwards.
    *
+   * <p>An interrupt ends the call at once, with {@code InterruptedException}. It leaves a future
+   * alone.
+   *
    * @throws IllegalStateException on this loop itself, or on a non-blocking thread
    */
   public <T extends @Nullable Object> T runUntilComplete(Awaitable<T> awaitable) throws Exception {
@@ -132,6 +135,8 @@ public final class EventLoop implements Executor, AutoCloseable {
   /**
    * Sets where the failures go that nobody retrieves. Without a handler, those of a subscription go
    * to its library's hook for undeliverable errors, and the rest to {@link System.Logger}.
+   *
+   * <p>The handler runs as a loop callback. It may start tasks, but cannot suspend.
    */
   public void setExceptionHandler(Consumer<Throwable> handler) {
     loop.setExceptionHandler(requireNonNull(handler, "handler"));
@@ -142,6 +147,8 @@ public final class EventLoop implements Executor, AutoCloseable {
    * cleaned up, unless called on the loop or by a builder that it awaits. From now on, new work
    * other than that clean-up is refused with {@link
    * java.util.concurrent.RejectedExecutionException}.
+   *
+   * <p>Shielded tasks are cancelled too. Do not call this on a non-blocking thread.
    */
   @Override
   public void close() {

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * first of the children's failures, or else the body's, with the others suppressed. A child that is
  * cancelled has not failed.
  *
+ * <p>If an owner cancels the group and a child then fails, the group throws the cancel and reports
+ * the failure.
+ *
  * <pre>{@code
  * runTaskGroup(group -> {
  *   group.createDaemonTask(() -> renewLeaseForEver());
