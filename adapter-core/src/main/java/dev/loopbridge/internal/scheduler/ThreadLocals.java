@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Wherever it sets them, it clears those that have no value, and restores them all afterwards.
  */
 public final class ThreadLocals {
-  private static final boolean AVAILABLE = findMicrometer();
+  private static final boolean AVAILABLE =
+      OptionalClass.isPresent("io.micrometer.context.ContextSnapshotFactory");
 
   private ThreadLocals() {}
 
@@ -61,20 +62,6 @@ public final class ThreadLocals {
   public static void forEach(BiConsumer<Object, @Nullable Object> visitor) {
     if (inUse()) {
       Micrometer.forEach(visitor);
-    }
-  }
-
-  private static boolean findMicrometer() {
-    try {
-      Class<?> found = Class.forName(
-          "io.micrometer.context.ContextSnapshotFactory",
-          false,
-          ThreadLocals.class.getClassLoader());
-      // It may be on the class path while this library is on the module path.
-      ThreadLocals.class.getModule().addReads(found.getModule());
-      return true;
-    } catch (ClassNotFoundException absent) {
-      return false;
     }
   }
 
