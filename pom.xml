@@ -32,7 +32,7 @@
     <junit.version>5.14.5</junit.version>
     <netty.version>4.2.20.Final</netty.version>
     <reactor.version>3.9.0</reactor.version>
-    <spring-tx.version>7.1.0</spring-tx.version>
+    <spring.version>7.1.0</spring.version>
     <vertx.version>5.2.3</vertx.version>
     <resources-plugin.version>3.5.0</resources-plugin.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>

@@ -37,7 +37,7 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-tx</artifactId>
-      <version>${spring-tx.version}</version>
+      <version>${spring.version}</version>
       <optional>true</optional>
     </dependency>
 

@@ -5,6 +5,12 @@ module dev.loopbridge {
   requires static transitive org.jspecify;
   requires static org.reactivestreams;
   requires static context.propagation;
+  requires static io.netty.buffer;
+  requires static io.netty.codec.http;
+  requires static io.netty.common;
+  requires static spring.core;
+  requires static spring.web;
+  requires static spring.webflux;
 
   exports dev.loopbridge;
   exports dev.loopbridge.sync;
@@ -16,6 +22,9 @@ module dev.loopbridge {
       dev.loopbridge.rxjava,
       dev.loopbridge.spring;
   exports dev.loopbridge.internal.diagnostics to
+      dev.loopbridge.spring;
+  exports dev.loopbridge.internal.buffers to
+      dev.loopbridge.reactor,
       dev.loopbridge.spring;
   exports dev.loopbridge.internal.streams to
       dev.loopbridge.reactor,

@@ -31,6 +31,7 @@ class PackageOrderTest {
   private static final String DIAGNOSTICS = "dev.loopbridge.internal.diagnostics";
   private static final String MODEL = "dev.loopbridge";
   private static final String SYNC = "dev.loopbridge.sync";
+  private static final String BUFFERS = "dev.loopbridge.internal.buffers";
   private static final String STREAMS = "dev.loopbridge.internal.streams";
   private static final String REACTOR = "dev.loopbridge.reactor..";
   private static final String RXJAVA = "dev.loopbridge.rxjava..";
@@ -56,6 +57,8 @@ class PackageOrderTest {
         .definedBy(MODEL)
         .layer("sync")
         .definedBy(SYNC)
+        .layer("buffers")
+        .definedBy(BUFFERS)
         .layer("streams")
         .definedBy(STREAMS)
         .layer("reactor")
@@ -76,8 +79,10 @@ class PackageOrderTest {
         .mayOnlyAccessLayers("scheduler", "task", "diagnostics")
         .whereLayer("sync")
         .mayOnlyAccessLayers("scheduler", "task", "model")
+        .whereLayer("buffers")
+        .mayOnlyAccessLayers("scheduler")
         .whereLayer("streams")
-        .mayOnlyAccessLayers("scheduler", "task", "diagnostics", "model", "sync")
+        .mayOnlyAccessLayers("scheduler", "task", "diagnostics", "model", "sync", "buffers")
         .whereLayer("reactor")
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("rxjava")
