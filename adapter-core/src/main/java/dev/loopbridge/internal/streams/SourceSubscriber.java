@@ -3,6 +3,8 @@ package dev.loopbridge.internal.streams;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.loopbridge.internal.buffers.Buffers;
+import dev.loopbridge.internal.buffers.Ownership;
 import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.task.CurrentTask;
@@ -60,6 +62,9 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   // Written while the chain is being subscribed to, before any source upstream can read it.
   private boolean unreadContext;
 
+  // Written once, under this monitor, at the first item that holds a buffer.
+  private @Nullable NettyItems<T> nettyItems;
+
   SourceSubscriber(TaskState<?> task, Connector connector) {
     this.task = task;
     this.connector = connector;
@@ -76,6 +81,11 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
 
   /** Enters a builder that this is subscribed to in the task's tree, unless the await is over. */
   abstract @Nullable NestedBuilder enterBuilder();
+
+  /** Returns whether the task can ever see an item. */
+  boolean returnsItems() {
+    return true;
+  }
 
   /** Called just before the task itself first requests, which may take for ever. */
   void beforeFirstPull() {}
@@ -96,6 +106,12 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   /** Offers an item that an operator upstream has discarded. Returns whether it was taken. */
   public boolean takeDiscarded(Object item) {
     return false;
+  }
+
+  /** Returns whether an item that an operator has discarded is already taken care of. */
+  public final boolean isRepeatedDiscard(Object item) {
+    return Buffers.isPartEvent(item)
+        && !nettyItems(Ownership.UNKNOWN).partEvents.allowDiscard(item);
   }
 
   /** Returns whether the source has been offered a Context, and no operator has asked for it. */
@@ -147,12 +163,8 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
 
   /** Requests, on the thread of {@code reader}. */
   final void pull(TaskState<?> reader, long n) {
-    synchronized (this) {
-      if (requesting || cancelled) {
-        deferredRequest += n;
-        return;
-      }
-      requesting = true;
+    if (deferRequest(n)) {
+      return;
     }
     TaskThread thread = beginPull(reader);
     try {
@@ -160,6 +172,23 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
     } finally {
       endPull(thread);
     }
+  }
+
+  /** Requests, from inside a signal. */
+  final void requestMore(long n) {
+    if (!deferRequest(n)) {
+      request(n);
+    }
+  }
+
+  /** Returns false if the caller is to make the request itself. */
+  private synchronized boolean deferRequest(long n) {
+    if (requesting || cancelled) {
+      deferredRequest += n;
+      return true;
+    }
+    requesting = true;
+    return false;
   }
 
   private TaskThread beginPull(TaskState<?> caller) {
@@ -228,6 +257,15 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
 
   @Override
   public final void sendCancel() {
+    NettyItems<T> items = nettyItems;
+    if (items == null) {
+      cancelUpstream();
+    } else {
+      items.partEvents.runCancel(this::cancelUpstream);
+    }
+  }
+
+  private void cancelUpstream() {
     if (terminated) {
       return;
     }
@@ -246,6 +284,10 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
     } finally {
       end(error); // If the source has just overflowed the stack, its cancel may well do so too.
     }
+  }
+
+  final boolean isCancelled() {
+    return cancelled;
   }
 
   /** Returns whether the source was cancelled from outside, so that no last signal will come. */
@@ -285,11 +327,38 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   @Override
   public final void onNext(T item) {
     requireNonNull(item, "§2.13: item");
-    checkHeadroomUnlessPulling();
-    if (!cancelled && !terminated) {
+    boolean pulling = checkHeadroomUnlessPulling();
+    // A task's own thread is no event loop, so only a form part can be lent to it.
+    if (nettyItems != null || (pulling ? Buffers.isFormPart(item) : Buffers.mayHoldABuffer(item))) {
+      nettyItems(Ownership.UNKNOWN).onNext(item);
+    } else if (!cancelled && !terminated) {
       accept(item);
-      return;
+    } else {
+      discardLate(item);
     }
+  }
+
+  /** Tells this, before its first item that holds a buffer, what the source's operators show. */
+  public final void expectNettyItems(Ownership ownership) {
+    nettyItems(ownership);
+  }
+
+  private synchronized NettyItems<T> nettyItems(Ownership ownership) {
+    if (nettyItems == null) {
+      nettyItems = new NettyItems<>(this, ownership);
+    }
+    return nettyItems;
+  }
+
+  final void acceptUnlessCancelled(T item) {
+    if (cancelled) {
+      discardLate(item);
+    } else {
+      accept(item);
+    }
+  }
+
+  private void discardLate(T item) {
     if (cancelled && requester == Thread.currentThread()) {
       cancel(); // The request that is under way may never return by itself.
     }
@@ -306,6 +375,8 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
       Log.afterCancel(error);
     } else if (again) {
       report(error);
+    } else if (nettyItems != null) {
+      nettyItems.onEnd(error);
     } else {
       end(error);
     }
@@ -316,7 +387,12 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
     checkHeadroomUnlessPulling();
     boolean again = terminated;
     terminated = true;
-    if (!cancelled && !again) {
+    if (cancelled || again) {
+      return;
+    }
+    if (nettyItems != null) {
+      nettyItems.onEnd(null);
+    } else {
       end(null);
     }
   }

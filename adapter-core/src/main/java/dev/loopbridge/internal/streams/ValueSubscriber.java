@@ -157,6 +157,11 @@ final class ValueSubscriber<T> extends SourceSubscriber<T> {
   }
 
   @Override
+  boolean returnsItems() {
+    return take != Take.NONE;
+  }
+
+  @Override
   long firstRequest() {
     return take.request;
   }
