@@ -5,8 +5,6 @@ module dev.loopbridge.reactor {
   requires transitive org.reactivestreams;
   requires transitive reactor.core;
   requires static com.google.errorprone.annotations;
-  requires static io.netty.buffer;
-  requires static io.netty.common;
   requires static transitive org.jspecify;
   requires static spring.core;
   requires static spring.tx;

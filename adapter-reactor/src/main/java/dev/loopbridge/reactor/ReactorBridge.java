@@ -36,7 +36,7 @@ import reactor.util.context.ContextView;
  * and ends on the source's last signal, throwing its error as it is. Cancelling the task cancels
  * the subscription. An item that is taken but not returned goes to the Context's discard hook.
  * A Netty buffer that its source only lends, as {@code receive()} does, arrives as a copy that needs
- * no release; one that was retained is the reader's to release.
+ * no release. Behind reactor-netty's {@code retain()}, the reader gets the buffer itself to release.
  *
  * <p><b>Builders</b> are cold: each subscription runs the body anew, with the subscriber's Context.
  * The last signal waits for the tasks and {@code toFuture}s that the body started. Cancelling the

@@ -32,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Awaits</b> must be called in a coroutine. Each subscribes at once and ends on the source's
  * last signal, throwing its error as it is. Cancelling the task disposes of the subscription.
+ * A buffer that reactor-netty lends arrives as a copy that needs no release.
  *
  * <p><b>Builders</b> are cold: each subscription runs the body anew. The last signal waits for the
  * tasks and {@code toFuture}s that the body started. Disposing of the subscription cancels them all.

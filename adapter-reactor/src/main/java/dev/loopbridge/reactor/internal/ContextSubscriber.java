@@ -1,12 +1,14 @@
 package dev.loopbridge.reactor.internal;
 
+import dev.loopbridge.internal.buffers.Buffers;
 import dev.loopbridge.internal.streams.RxWindows;
 import dev.loopbridge.internal.streams.SourceSubscriber;
-import dev.loopbridge.reactor.internal.netty.NettyBuffers;
+import dev.loopbridge.internal.task.Environment;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
 import reactor.core.CoreSubscriber;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
 import reactor.util.context.Context;
 
@@ -15,16 +17,13 @@ public class ContextSubscriber<T> implements CoreSubscriber<T> {
   /** The key under which an await lets the builders above it find it. */
   public static final Object AWAITER = SourceSubscriber.class;
 
-  private static final boolean HAS_NETTY = OptionalClass.find("io.netty.buffer.ByteBuf") != null
-      && OptionalClass.find("io.netty.util.internal.ThreadExecutorMap") != null;
-
   private final Publisher<? extends T> source;
   private final SourceSubscriber<T> subscriber;
   private final Context ofTask;
   // Any thread may fill it in, with an equal one. Many sources never ask.
   private volatile @Nullable Context context;
-  // Signals only. Null until an item is reference-counted.
-  private @Nullable NettyBuffers buffers;
+  // Signals only.
+  private boolean hasSentABuffer;
   // Signals only. The class of the last item that needed no special care.
   private @Nullable Class<?> plainType;
 
@@ -45,7 +44,7 @@ public class ContextSubscriber<T> implements CoreSubscriber<T> {
     Context full = context;
     if (full == null) {
       subscriber.setUnreadContext(false);
-      full = withOwnEntries(subscriber.wantsUpstreamDiscards() ? withOwnHook() : ofTask);
+      full = withOwnEntries(needsOwnHook() ? withOwnHook() : ofTask);
       context = full;
     }
     return full;
@@ -56,9 +55,16 @@ public class ContextSubscriber<T> implements CoreSubscriber<T> {
     return base.put(AWAITER, subscriber);
   }
 
+  /** A stream's repeated discards must not reach the task's hook either. */
+  private boolean needsOwnHook() {
+    Environment environment = subscriber.environment();
+    return subscriber.wantsUpstreamDiscards()
+        || (!(source instanceof Mono) && environment != null && environment.discardHook() != null);
+  }
+
   private Context withOwnHook() {
     return Operators.enableOnDiscard(ofTask, item -> {
-      if (!subscriber.takeDiscarded(item)) {
+      if (!subscriber.isRepeatedDiscard(item) && !subscriber.takeDiscarded(item)) {
         Operators.onDiscard(item, ofTask);
       }
     });
@@ -73,21 +79,16 @@ public class ContextSubscriber<T> implements CoreSubscriber<T> {
   public void onNext(T item) {
     if (item == null || item.getClass() == plainType) {
       subscriber.onNext(item);
-    } else if (HAS_NETTY && NettyBuffers.isCounted(item)) {
-      subscriber.onNext(buffers().keep(item));
+    } else if (!hasSentABuffer && Buffers.mayHoldABuffer(item)) {
+      hasSentABuffer = true;
+      subscriber.expectNettyItems(ChainOwnership.of(source));
+      subscriber.onNext(item);
     } else if (item instanceof Publisher && RxWindows.isOne(item)) {
       subscriber.stop(RxWindows.tooLateForATask());
     } else {
       plainType = item.getClass();
       subscriber.onNext(item);
     }
-  }
-
-  private NettyBuffers buffers() {
-    if (buffers == null) {
-      buffers = new NettyBuffers(source);
-    }
-    return buffers;
   }
 
   @Override
