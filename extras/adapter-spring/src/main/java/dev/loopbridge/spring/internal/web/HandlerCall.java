@@ -73,6 +73,8 @@ final class HandlerCall {
         arguments[i] = exchange;
       } else if (ServerHttpResponse.class.isAssignableFrom(type)) {
         arguments[i] = exchange.getResponse();
+      } else {
+        arguments[i] = PartEventCopies.inPlaceOf(arguments[i], parameters[i]);
       }
     }
     try {
