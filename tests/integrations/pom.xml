@@ -17,6 +17,8 @@
   <properties>
     <!-- Each JVM that these tests start is short-lived. -->
     <argLine>-XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid</argLine>
+    <reactor-netty.version>1.4.0</reactor-netty.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
   </properties>
 
   <dependencyManagement>
@@ -27,6 +29,18 @@
         <version>${netty.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-framework-bom</artifactId>
+        <version>${spring.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.boot</groupId>
+        <artifactId>spring-boot-autoconfigure</artifactId>
+        <version>${spring-boot.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -43,15 +57,25 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-spring</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.projectreactor.netty</groupId>
       <artifactId>reactor-netty-http</artifactId>
-      <version>1.4.0</version>
+      <version>${reactor-netty.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
-      <artifactId>spring-core</artifactId>
-      <version>7.1.0</version>
+      <artifactId>spring-webflux</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-test</artifactId>
+      <version>${spring-boot.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -100,6 +124,24 @@
   </build>
 
   <profiles>
+    <!-- -Dnetty41 runs the tests of buffers on the libraries of Spring Boot 3.5. -->
+    <profile>
+      <id>netty41</id>
+      <activation>
+        <property>
+          <name>netty41</name>
+        </property>
+      </activation>
+      <properties>
+        <netty.version>4.1.135.Final</netty.version>
+        <reactor.version>3.7.19</reactor.version>
+        <reactor-netty.version>1.2.18</reactor-netty.version>
+        <spring.version>6.2.19</spring.version>
+        <spring-boot.version>3.5.16</spring-boot.version>
+        <!-- Vert.x brings this part of Netty 4.2, whose classes Netty 4.1 has in another jar. -->
+        <maven.test.dependency.excludes>io.netty:netty-codec-base</maven.test.dependency.excludes>
+      </properties>
+    </profile>
     <!-- Fetches the Reactor that OldReactorCheck runs on. -->
     <profile>
       <id>old-reactor</id>

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.spi.ToolProvider;
 
 /** A JVM that has only the libraries that a test names, taken from the test's own class path. */
-final class Jvm {
+public final class Jvm {
   static final String[] REACTOR_BRIDGE = {
     "adapter-core", "adapter-reactor", "adapter-blockhound", "reactor-core", "reactive-streams"
   };
@@ -23,7 +23,7 @@ final class Jvm {
   private final List<String> classPath = new ArrayList<>(List.of(find("test-classes")));
   private final List<String> modulePath = new ArrayList<>();
 
-  Jvm(Path directory) {
+  public Jvm(Path directory) {
     this.directory = directory;
   }
 
@@ -55,7 +55,7 @@ final class Jvm {
   }
 
   /** Adds every library of the tests whose path contains none of {@code excluded}. */
-  Jvm onClassPathAllBut(String... excluded) {
+  public Jvm onClassPathAllBut(String... excluded) {
     Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
         .filter(entry -> Arrays.stream(excluded).noneMatch(entry::contains))
         .forEach(classPath::add);
@@ -80,7 +80,7 @@ final class Jvm {
   }
 
   /** Returns what {@code main} printed, and fails unless it ended well. */
-  String run(Class<?> main) throws IOException, InterruptedException {
+  public String run(Class<?> main) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"));

@@ -1,4 +1,4 @@
-package dev.loopbridge.integrations;
+package dev.loopbridge.integrations.buffers;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

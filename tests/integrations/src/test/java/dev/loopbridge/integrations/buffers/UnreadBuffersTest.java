@@ -1,4 +1,4 @@
-package dev.loopbridge.integrations;
+package dev.loopbridge.integrations.buffers;
 
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.toThread;
@@ -94,6 +94,7 @@ class UnreadBuffersTest extends NettyFixture {
   @ParameterizedTest
   @MethodSource("cases")
   void unreadBuffersAreReleasedOnce(Chain chain, Ending ending, boolean underAHook) {
+    giveOwnCountsIfNeededBy(chain);
     HttpClient client = serve((request, response) -> {
       Mono<String> body = mono(() -> {
         stopReading(chain, chain.operators.apply(request.receive()), ending);
@@ -111,7 +112,8 @@ class UnreadBuffersTest extends NettyFixture {
   void retainedBuffersThatAreNotReadGoToTheIteratorsOwnHook() {
     HttpClient client = serve((request, response) -> mono(() -> {
           Sinks.Empty<Void> received = Sinks.empty();
-          Flux<ByteBuf> parts = request.receive().retain().doOnComplete(received::tryEmitEmpty);
+          Flux<ByteBuf> parts =
+              request.receive().retain().doFinally(any -> received.tryEmitEmpty());
           AsyncIterator<ByteBuf> items = iterate(parts, ByteBuf::release);
           await(received.asMono());
           return textAndRelease(items.next());
@@ -146,6 +148,7 @@ class UnreadBuffersTest extends NettyFixture {
   @ParameterizedTest
   @EnumSource(mode = EnumSource.Mode.MATCH_NONE, names = ".*WHOLE")
   void anUploadThatTheClientAbortsLeavesNothingBehind(Chain chain) {
+    giveOwnCountsIfNeededBy(chain);
     Sinks.Empty<Void> reading = Sinks.empty();
     Sinks.One<Throwable> ending = Sinks.one();
     HttpClient client = serve((request, response) -> response.sendString(mono(() -> {
@@ -155,7 +158,7 @@ class UnreadBuffersTest extends NettyFixture {
             + awaitList(parts.doOnRequest(n -> reading.tryEmitEmpty())).size();
       } catch (Throwable aborted) {
         ending.tryEmitValue(aborted);
-        return "aborted";
+        return null; // reactor-netty 1.2 leaks a response to a connection that has closed.
       }
     })));
 
@@ -165,6 +168,13 @@ class UnreadBuffersTest extends NettyFixture {
 
     assertThat(ending.asMono().block(PATIENCE))
         .isInstanceOfAny(CancelledError.class, AbortedException.class);
+  }
+
+  /** Behind an operator of the user's, only a buffer's own count shows that it was retained. */
+  private void giveOwnCountsIfNeededBy(Chain chain) {
+    if (chain.retains()) {
+      allocator.giveSlicesTheirOwnCounts();
+    }
   }
 
   private static void stopReading(Chain chain, Flux<ByteBuf> source, Ending ending)

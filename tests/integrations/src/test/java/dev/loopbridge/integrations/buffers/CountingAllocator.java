@@ -1,4 +1,4 @@
-package dev.loopbridge.integrations;
+package dev.loopbridge.integrations.buffers;
 
 import io.netty.buffer.AbstractByteBufAllocator;
 import io.netty.buffer.ByteBuf;
@@ -19,9 +19,15 @@ import java.util.function.BooleanSupplier;
 final class CountingAllocator extends AbstractByteBufAllocator {
   private final Set<Object> live = ConcurrentHashMap.newKeySet();
   private final List<Throwable> surplusReleases = new CopyOnWriteArrayList<>();
+  private volatile boolean slicesShareCounts = true;
 
   CountingAllocator() {
     super(true);
+  }
+
+  /** As in Netty 4.1's default allocator. Until this call they share one, as in that of 4.2. */
+  void giveSlicesTheirOwnCounts() {
+    slicesShareCounts = false;
   }
 
   int live() {
@@ -65,7 +71,15 @@ final class CountingAllocator extends AbstractByteBufAllocator {
     return new UnpooledDirectByteBuf(this, capacity, maxCapacity) {
       @Override
       public boolean release() {
+        if (refCnt() == 1) {
+          setZero(0, capacity()); // So that a view which outlives this shows the wrong bytes.
+        }
         return count(token, super::release);
+      }
+
+      @Override
+      public ByteBuf retainedSlice(int index, int length) {
+        return slicesShareCounts ? super.retainedSlice(index, length) : copy(index, length);
       }
     };
   }
