@@ -15,9 +15,9 @@ final class ChainOwnership {
       Pattern.compile("ByteBufFlux FluxPeek |ByteBufMono MonoMap MonoPeek(Terminal)? ");
 
   /** Operators that pass on the items of their source, and neither retain nor release them. */
-  private static final Pattern NEUTRAL =
-      Pattern.compile("(Flux|Mono)(ContextWrite|DoFinally|Filter$"
-          + "|Hide|LimitRequest|Next|OnAssembly|PublishOn|Skip$|SubscribeOn$|Take$|Timeout).*");
+  private static final Pattern NEUTRAL = Pattern.compile(
+      "(Flux|Mono)(ContextWrite|DoFinally|Filter$|Hide|Lift|LimitRequest|Log|Name|Next"
+          + "|OnAssembly|PublishOn|Skip$|SubscribeOn$|Take$|Timeout).*");
 
   private static final int STEPS_TO_MATCH = 3;
 

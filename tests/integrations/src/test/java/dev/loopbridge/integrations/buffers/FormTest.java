@@ -1,6 +1,7 @@
 package dev.loopbridge.integrations.buffers;
 
 import static dev.loopbridge.reactor.ReactorBridge.awaitCompletion;
+import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
 import static dev.loopbridge.reactor.ReactorBridge.iterate;
@@ -89,6 +90,12 @@ class FormTest extends NettyFixture {
   @EnumSource
   void anAwaitOfTheFirstPartIsRefusedToo(Bridge bridge) {
     assertRefused(request -> valueOf(bridge.awaitFirst(request.receiveForm())));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aChainThatTakesOnlyOnePartIsRefusedToo(Decoder decoder) {
+    assertRefused(request -> valueOf(awaitSingle(decoder.parts.apply(request).take(1))));
   }
 
   @ParameterizedTest

@@ -36,7 +36,9 @@ import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.core.io.buffer.NettyDataBufferFactory;
 import reactor.core.publisher.Flux;
+import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
+import reactor.core.publisher.Operators;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServerRequest;
@@ -138,6 +140,17 @@ class ReactorAwaitsTest extends NettyFixture {
     })));
 
     assertEquals("true a", post(client, Flux.just("a")).block(PATIENCE));
+  }
+
+  /** Tracing agents and MDC helpers wrap each operator in this way. */
+  @Test
+  void reactorNettysRetainIsRecognisedUnderAHookOnEachOperator() {
+    Hooks.onEachOperator("test", Operators.lift((operator, subscriber) -> subscriber));
+    try {
+      aBufferThatReactorNettyHasRetainedIsNotCopied();
+    } finally {
+      Hooks.resetOnEachOperator("test");
+    }
   }
 
   @Test
