@@ -67,7 +67,8 @@ abstract class NettyFixture {
 
   /** Opens a connection on which the test chooses where each packet ends. */
   Socket connect() throws IOException {
-    Socket socket = new Socket(LOOPBACK, server.port());
+    Socket socket = new Socket();
+    socket.connect(server.address());
     socket.setTcpNoDelay(true);
     socket.setSoTimeout((int) PATIENCE.toMillis());
     return socket;
