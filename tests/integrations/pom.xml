@@ -15,8 +15,8 @@
   <description>Runs the bridges on real servers, and under the agents that people run them with.</description>
 
   <properties>
-    <!-- Each JVM that these tests start is short-lived. -->
-    <argLine>-XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid</argLine>
+    <!-- Each JVM that these tests start is short-lived. reactor-netty leaves temporary directories. -->
+    <argLine>-XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid "-Djava.io.tmpdir=${project.build.directory}"</argLine>
     <reactor-netty.version>1.4.0</reactor-netty.version>
     <spring-boot.version>4.2.0</spring-boot.version>
   </properties>
