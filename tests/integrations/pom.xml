@@ -80,8 +80,8 @@
     </dependency>
     <dependency>
       <groupId>io.vertx</groupId>
-      <artifactId>vertx-rx-java3</artifactId>
-      <version>5.2.3</version>
+      <artifactId>vertx-core</artifactId>
+      <version>${vertx.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

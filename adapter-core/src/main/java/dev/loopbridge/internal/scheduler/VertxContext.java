@@ -5,7 +5,6 @@ import static java.lang.invoke.MethodType.methodType;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.List;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -83,16 +82,20 @@ public final class VertxContext {
       MethodHandle eventLoop,
       MethodHandle dispatch) {
 
-    /** Returns null if Vert.x is absent, or older than we support. */
+    /** Returns null if Vert.x is absent, or is a version that we do not support. */
     static @Nullable Api find() {
-      for (String place : List.of("internal", "impl")) {
-        try {
-          return of(load(place + ".ContextInternal"));
-        } catch (ReflectiveOperationException notThisVersion) {
-          // The next may be there.
-        }
+      if (!OptionalClass.isPresent("io.vertx.core.Context")) {
+        return null;
       }
-      return null;
+      try {
+        boolean isVertx5 = OptionalClass.isPresent("io.vertx.core.internal.ContextInternal");
+        return of(load(isVertx5 ? "internal.ContextInternal" : "impl.ContextInternal"));
+      } catch (ReflectiveOperationException unsupported) {
+        Log.warn(
+            "This version of Vert.x is not supported, so a body can overlap the handlers of its context. Use Vert.x 4.5 or 5.",
+            unsupported);
+        return null;
+      }
     }
 
     private static Api of(Class<?> internal) throws ReflectiveOperationException {

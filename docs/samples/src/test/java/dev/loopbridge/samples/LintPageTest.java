@@ -61,9 +61,7 @@ class LintPageTest {
   @Test
   void aForgottenStageSucceedsThoughEachSendFails() throws Exception {
     run(() -> {
-      // sample: lint-stage-forgotten
       forEachConcurrent(orders, 4, order -> client.sendAsync(order));
-      // end sample
     });
 
     assertThat(client.sent).isEqualTo(orders);
@@ -107,7 +105,8 @@ class LintPageTest {
         .map(line -> line.substring(line.indexOf("[loopbridge]")))
         .toList();
     assertThat(findings).hasSize(3);
-    assertThat(Files.readString(Path.of("../lint.md"))).contains(findings.get(0), findings.get(1));
+    assertThat(Files.readString(Path.of("../lint.md"))).contains(findings.get(0));
+    assertThat(findings.get(1)).contains("Nothing waits for the CompletableFuture");
     assertThat(findings.get(2)).contains("block() blocks the event loop");
   }
 

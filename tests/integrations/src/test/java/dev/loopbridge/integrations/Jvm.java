@@ -67,6 +67,14 @@ public final class Jvm {
     return this;
   }
 
+  /** Leaves out the native libraries, whose jars have a classifier after their version. */
+  Jvm withNettyOnModulePath() {
+    Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+        .filter(entry -> entry.matches(".*netty-[^/]*Final\\.jar"))
+        .forEach(modulePath::add);
+    return this;
+  }
+
   /** Before the package phase our own are directories, which cannot be automatic modules. */
   private String asJar(String artifact) {
     String entry = find(artifact);
