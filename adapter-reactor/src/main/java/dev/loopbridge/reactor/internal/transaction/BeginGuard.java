@@ -17,16 +17,16 @@ import reactor.core.scheduler.Schedulers;
 import reactor.util.context.Context;
 
 /**
- * Keeps a cancel from the operator of one {@code within} while that is beginning a transaction.
- * Spring would drop the connection that it has just taken, without a rollback or a release. The
- * cancel follows when the operator subscribes to the body, and the caller does not wait for it.
+ * Holds a cancel back while the operator of a {@code within} is beginning a transaction. If it were
+ * cancelled then, Spring would drop the new connection without a rollback or a release. The cancel
+ * is sent when the operator subscribes to the body. The caller does not wait for that.
  */
 public final class BeginGuard<T> extends Mono<T> {
   private final Mono<T> operated;
 
   // Under this monitor.
   private boolean bodyIsSubscribed;
-  private @Nullable Subscription keptFrom;
+  private @Nullable Subscription heldBackFrom;
 
   private final Disposable.Swap deadline = Disposables.swap();
 
@@ -44,7 +44,7 @@ public final class BeginGuard<T> extends Mono<T> {
     synchronized (this) {
       bodyIsSubscribed = true;
     }
-    sendKeptCancel();
+    sendHeldCancel();
   }
 
   /** A retry may begin another transaction. */
@@ -53,24 +53,25 @@ public final class BeginGuard<T> extends Mono<T> {
   }
 
   private void cancel(Subscription upstream) {
-    if (entersTransaction(upstream) && keep(upstream)) {
+    if (entersTransaction(upstream) && holdBack(upstream)) {
       deadline.update(Schedulers.parallel()
-          .schedule(this::sendKeptCancel, Transaction.PATIENCE.toSeconds(), TimeUnit.SECONDS));
+          .schedule(
+              this::sendHeldCancel, Transaction.CLEAN_UP_LIMIT.toSeconds(), TimeUnit.SECONDS));
     } else {
       upstream.cancel();
     }
   }
 
-  private synchronized boolean keep(Subscription upstream) {
-    keptFrom = bodyIsSubscribed ? null : upstream;
-    return keptFrom != null;
+  private synchronized boolean holdBack(Subscription upstream) {
+    heldBackFrom = bodyIsSubscribed ? null : upstream;
+    return heldBackFrom != null;
   }
 
-  private void sendKeptCancel() {
+  private void sendHeldCancel() {
     Subscription upstream;
     synchronized (this) {
-      upstream = keptFrom;
-      keptFrom = null;
+      upstream = heldBackFrom;
+      heldBackFrom = null;
     }
     if (upstream != null) {
       deadline.dispose();
@@ -83,7 +84,7 @@ public final class BeginGuard<T> extends Mono<T> {
     return Stream.concat(Stream.of(last), last.parents())
         .anyMatch(stage -> stage instanceof CoreSubscriber<?> subscriber
             && SpringTx.isIn(subscriber.currentContext())
-            && !TransactionView.isUndisturbedIn(subscriber.currentContext()));
+            && !TransactionView.isUnsuspendedIn(subscriber.currentContext()));
   }
 
   @Override

@@ -10,9 +10,11 @@ import org.reactivestreams.Publisher;
 import reactor.util.context.Context;
 
 /**
- * One body in a Spring transaction. The transaction waits for it from its cancel to its end. If it
- * ends without waiting, the body is either late, and its statements fail, or was never cancelled,
- * being shared, and goes on outside.
+ * One body in a Spring transaction. Once the body is cancelled, the transaction waits for it to end.
+ *
+ * <p>A body can still outlive the transaction. If the transaction gave up waiting, the body is
+ * <i>late</i>, and its statements fail. If the body was never cancelled, as under {@code cache()},
+ * its statements run outside the transaction.
  */
 public final class Participant {
   private final Transaction transaction;
@@ -25,8 +27,8 @@ public final class Participant {
   private @Nullable TaskState<?> body;
 
   private boolean cancelled;
-  /** Where the body has itself asked a transaction manager to begin a further transaction. */
-  private @Nullable TransactionView begunByHand;
+  /** The view in which the body began another transaction by calling a manager itself. */
+  private @Nullable TransactionView viewOfManualTransaction;
 
   Participant(Transaction transaction, SharedContext shared, BooleanSupplier awaiterIsLate) {
     this.transaction = transaction;
@@ -39,7 +41,7 @@ public final class Participant {
     return SpringTx.isIn(context) ? Transaction.join(context) : null;
   }
 
-  /** Returns the Context for the body to keep: without the view, which is only the await's. */
+  /** Returns the Context for the body to keep. It leaves out the view, which belongs to one await. */
   public Context contextFrom(Context ofSubscriber) {
     return shared.putInto(ofSubscriber.delete(TransactionView.Loan.class));
   }
@@ -76,12 +78,12 @@ public final class Participant {
     transaction.cleanUps.remove(this);
   }
 
-  /** Returns what subscribes for an await by any task that has this body's Context. */
+  /** Returns the subscriber for one await, by the body or by any task that has its Context. */
   public <T> ContextSubscriber<T> subscriberFor(
       Publisher<? extends T> source, SourceSubscriber<T> subscriber, Context context) {
     synchronized (transaction) {
-      if (begunByHand != null && begunByHand.isSuspended()) {
-        return new ContextSubscriber<>(source, subscriber, begunByHand.addTo(context));
+      if (viewOfManualTransaction != null && viewOfManualTransaction.isSuspended()) {
+        return new ContextSubscriber<>(source, subscriber, viewOfManualTransaction.addTo(context));
       }
       boolean owned = owns(subscriber.task());
       return isOutside(owned)
@@ -98,13 +100,13 @@ public final class Participant {
     return !transaction.admitsAwaits() && !(owned && isLate());
   }
 
-  /** Asked under the monitor, once the transaction is no longer open. */
+  /** Call this under the transaction's monitor, and only once the transaction is closing. */
   boolean isLate() {
     return body != null && (cancelled || awaiterIsLate.getAsBoolean());
   }
 
-  /** Under the monitor. Keeps the body's awaits in {@code view} until it ends that transaction. */
+  /** Under the monitor. The body's awaits use {@code view} until the transaction begun there ends. */
   void stayIn(TransactionView view) {
-    begunByHand = view;
+    viewOfManualTransaction = view;
   }
 }

@@ -9,8 +9,8 @@ import org.springframework.transaction.reactive.TransactionSynchronization;
 import reactor.util.context.Context;
 
 /**
- * The context that Spring gave a body for its transaction: what views are copied from, and merged
- * into. The transaction's monitor guards it.
+ * The {@link TransactionContext} that Spring gave a body. Views are copied from it, and their changes
+ * are merged back into it. The transaction's monitor guards it.
  */
 final class SharedContext {
   private final Context entries;
@@ -21,7 +21,7 @@ final class SharedContext {
   private final boolean readOnly;
   private final boolean actual;
 
-  /** As last seen, for when the original is suspended by a chain, or its savepoint has ended. */
+  /** The resources last seen in the original, which has none while suspended or after a savepoint. */
   private Map<Object, Object> resources = new HashMap<>();
 
   SharedContext(Context context, Set<TransactionSynchronization> synchronizations) {
@@ -43,7 +43,7 @@ final class SharedContext {
     return TransactionContexts.removeFrom(context).putAll(entries.readOnly());
   }
 
-  /** Changes only what was last seen: the original is its owner's to change. */
+  /** Replaces a resource in the remembered map. The caller replaces it in the original. */
   void replace(Object key, Object resource, Object replacement) {
     resources.replace(key, resource, replacement);
   }
@@ -72,8 +72,8 @@ final class SharedContext {
   }
 
   /**
-   * Takes over the changes to a copy that had the resources {@code before}. Returns false, and takes
-   * none, if another copy was first to bind one of the same keys.
+   * Applies the changes that turned a copy's resources from {@code before} into {@code now}. Returns
+   * false, and applies none, if another copy has already bound one of the new keys.
    */
   boolean merge(Map<Object, Object> before, Map<Object, Object> now) {
     if (before.equals(now)) {

@@ -4,7 +4,7 @@ import dev.loopbridge.reactor.internal.OptionalClass;
 import org.jspecify.annotations.Nullable;
 import reactor.util.context.ContextView;
 
-/** Finds the optional spring-tx. No class that names its types loads before this has seen them. */
+/** Detects the optional spring-tx. Ask this before loading any class that uses Spring's types. */
 final class SpringTx {
   private static final @Nullable Class<?> CONTEXT_KEY =
       OptionalClass.find("org.springframework.core.Ordered") == null

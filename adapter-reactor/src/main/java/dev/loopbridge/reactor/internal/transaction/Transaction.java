@@ -25,8 +25,9 @@ import reactor.util.context.Context;
  *
  * <p>This object's monitor guards its own state and that of its participants and views.
  */
-final class Transaction implements TransactionSynchronization, Ordered, TransactionContexts.Lender {
-  static final Duration PATIENCE = Duration.ofSeconds(10);
+final class Transaction
+    implements TransactionSynchronization, Ordered, TransactionContexts.StateLender {
+  static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(10);
   private static final Duration TIME_TO_SUBSCRIBE = Duration.ofSeconds(1);
 
   private enum Phase {
@@ -39,25 +40,25 @@ final class Transaction implements TransactionSynchronization, Ordered, Transact
   }
 
   /** The bodies that have been cancelled, and have not ended. */
-  final Pending cleanUps = new Pending();
+  final InProgress cleanUps = new InProgress();
   /** The awaits that may have taken the connection, and not yet used it. */
-  final Pending subscribing = new Pending();
+  final InProgress subscribing = new InProgress();
 
   private final TransactionContext original;
   private final @Nullable String name;
-  /** Takes the place of Spring's set, which it reads on whichever thread cancels. */
+  /** A thread-safe replacement for Spring's set, which Spring reads on whichever thread cancels. */
   private final Set<TransactionSynchronization> synchronizations;
 
   private Phase phase = Phase.OPEN;
-  /** Synchronizations that may belong to a resource which only one view has so far. */
+  /** Synchronizations that one view has registered and not merged yet. Other views do not see them. */
   private final Set<TransactionSynchronization> unshared = new HashSet<>();
 
   private final Set<SharedContext> contexts = Collections.newSetFromMap(new WeakHashMap<>());
   private final Set<TransactionView> views = Collections.newSetFromMap(new WeakHashMap<>());
-  /** Lent again and again, so that code which awaits one thing at a time sees a single context. */
+  /** The view to lend next. Reusing it lets code that awaits one thing at a time see one context. */
   private @Nullable TransactionView idle;
 
-  private boolean outOfPatience;
+  private boolean gaveUpOnCleanUps;
 
   private Transaction(TransactionContext original, Set<TransactionSynchronization> registered) {
     this.original = original;
@@ -190,7 +191,7 @@ final class Transaction implements TransactionSynchronization, Ordered, Transact
     return Mono.defer(this::awaitCleanUps)
         .then(Mono.defer(() -> {
           advanceTo(Phase.CLOSING);
-          return subscribing.none(TIME_TO_SUBSCRIBE, () -> {});
+          return subscribing.whenEmpty(TIME_TO_SUBSCRIBE, () -> {});
         }))
         .then(Mono.fromRunnable(() -> advanceTo(Phase.CLOSED)));
   }
@@ -204,12 +205,12 @@ final class Transaction implements TransactionSynchronization, Ordered, Transact
     if (idle != null) {
       idle.share();
     }
-    return outOfPatience ? Mono.empty() : cleanUps.none(PATIENCE, this::giveUp);
+    return gaveUpOnCleanUps ? Mono.empty() : cleanUps.whenEmpty(CLEAN_UP_LIMIT, this::giveUp);
   }
 
   private void giveUp() {
     synchronized (this) {
-      outOfPatience = true;
+      gaveUpOnCleanUps = true;
     }
     Log.warn((name == null ? "A transaction" : "The transaction of " + name)
         + " has waited ten seconds for a cancelled body to clean up, and now ends without it. That"

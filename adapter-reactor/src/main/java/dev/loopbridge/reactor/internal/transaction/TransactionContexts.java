@@ -12,19 +12,19 @@ import reactor.util.context.Context;
 /** Spring's transaction state in a Context, for the bridge and the starter. Needs spring-tx. */
 @SuppressWarnings("exports") // Only the starter reads this, and it has Spring.
 public final class TransactionContexts {
-  /** The state's key, and that of the holder in which Spring's operators look for it. */
+  /** The Context's keys for the {@link TransactionContext} and for Spring's private holder of it. */
   private static final List<Object> KEYS =
       newEntries().stream().map(Map.Entry::getKey).toList();
 
   /** A synchronization that has lent copies of its transaction's state to awaits. */
-  public interface Lender {
+  public interface StateLender {
     /** Replaces a resource in each copy that has it. */
     void replaceInCopies(Object key, Object resource, Object replacement);
   }
 
   private TransactionContexts() {}
 
-  /** Returns the entries for a state of its own, in which nothing has begun. */
+  /** Returns the Context entries for a new, empty transaction state. */
   public static Context newEntries() {
     return TransactionContextManager.getOrCreateContextHolder()
         .andThen(TransactionContextManager.getOrCreateContext())

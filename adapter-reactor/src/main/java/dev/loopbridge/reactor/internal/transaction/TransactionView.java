@@ -28,9 +28,9 @@ import reactor.util.context.Context;
  * find the transaction's connection in it. {@code REQUIRES_NEW} suspends only the copy, so no other
  * await can land in the new transaction.
  *
- * <p>When the transaction closes, the copy is emptied, but keeps its synchronizations active: Spring
- * never releases a connection that it takes in a context without them. As it is, it registers each
- * one here, to be refused, or else released when the await ends.
+ * <p>When the transaction closes, the copy is emptied, but its synchronizations stay active. Without
+ * them, Spring would never release a connection that a later statement takes. With them, Spring
+ * registers that connection here. The view then refuses it, or releases it when the await ends.
  *
  * <p>The transaction's monitor guards all state.
  */
@@ -41,10 +41,10 @@ final class TransactionView implements TransactionSynchronization, Ordered {
   private final TransactionContext copy = entries.get(TransactionContext.class);
   private final Synchronizations synchronizations = new Synchronizations();
 
-  // What the copy had when it last agreed with the transaction.
-  private Map<Object, Object> agreed = new HashMap<>(0);
+  // The resources and synchronizations that the copy had at its last merge with the transaction.
+  private Map<Object, Object> mergedResources = new HashMap<>(0);
   private List<TransactionSynchronization> inherited = new ArrayList<>(0);
-  /** Registered since then, or else since the transaction closed. */
+  /** The synchronizations registered since the last merge, or since the transaction closed. */
   private final List<TransactionSynchronization> added = new ArrayList<>(0);
 
   private @Nullable Loan<?> loan;
@@ -57,7 +57,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
   }
 
   /** Returns whether {@code context} has a view, in which no further transaction has been begun. */
-  static boolean isUndisturbedIn(Context context) {
+  static boolean isUnsuspendedIn(Context context) {
     return context.get(TransactionContext.class).getSynchronizations() instanceof Synchronizations;
   }
 
@@ -74,7 +74,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     return suspended;
   }
 
-  /** Starts a loan to a task that is the work of {@code body}, if {@code owned}, or else shielded. */
+  /** Lends this view to one await. {@code owned} is false if the awaiting task is shielded. */
   <T> ContextSubscriber<T> lendTo(
       Publisher<? extends T> source,
       SourceSubscriber<T> subscriber,
@@ -82,7 +82,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
       Participant body,
       boolean owned) {
     if (transaction.isOpen()) {
-      agreed = shared.copyTo(copy);
+      mergedResources = shared.copyTo(copy);
       inherited = transaction.sharedSynchronizations();
     }
     Loan<T> started = new Loan<>(source, subscriber, addTo(context), body, owned);
@@ -91,14 +91,14 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     return started;
   }
 
-  /** Passes what was bound in the copy on to the transaction. Returns whether they now agree. */
+  /** Merges what was bound in the copy into the transaction. Returns false if that is not possible. */
   boolean share() {
     Map<Object, Object> now = suspended ? null : TransactionContexts.resourcesOf(copy);
-    if (now == null || !shared.merge(agreed, now)) {
+    if (now == null || !shared.merge(mergedResources, now)) {
       return false;
     }
     transaction.share(added);
-    agreed = now;
+    mergedResources = now;
     inherited.addAll(added);
     added.clear();
     return true;
@@ -106,7 +106,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
 
   void replace(Object key, Object resource, Object replacement) {
     if (copy.getResources().replace(key, resource, replacement)) {
-      agreed.replace(key, resource, replacement);
+      mergedResources.replace(key, resource, replacement);
     }
   }
 
@@ -171,7 +171,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
         .subscribe(null, error -> Log.warn("A connection could not be released", error));
   }
 
-  /** Without a loan, nothing would say when to release a connection. */
+  /** Refuses a late body, and a source that nobody awaits, whose connection nothing would release. */
   private void checkMayRunOutside() {
     if (loan == null || loan.isLate()) {
       throw new IllegalTransactionStateException("The transaction of this statement has ended: it"
@@ -252,7 +252,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     }
   }
 
-  /** An await that has the view until its last signal or its cancel. */
+  /** The subscriber of one await. It borrows the view until its last signal or its cancel. */
   final class Loan<T> extends ContextSubscriber<T> {
     private final Participant body;
     private final boolean owned;

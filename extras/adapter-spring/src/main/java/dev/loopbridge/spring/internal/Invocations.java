@@ -5,11 +5,11 @@ import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
 
-/** Calls that Spring has intercepted, as parts of a coroutine. */
+/** Helpers for advice that runs an intercepted call in a coroutine. */
 public final class Invocations {
   private Invocations() {}
 
-  /** Proceeds with {@code call}, and throws only what a coroutine can. */
+  /** Proceeds with {@code call}. Wraps a Throwable that is neither an Exception nor an Error. */
   public static @Nullable Object proceed(MethodInvocation call) throws Exception {
     try {
       return call.proceed();

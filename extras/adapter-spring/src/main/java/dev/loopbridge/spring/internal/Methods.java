@@ -22,13 +22,13 @@ public final class Methods {
 
   private Methods() {}
 
-  /** Returns whether the method has done its work when it returns: no publisher or future will. */
+  /** Returns whether the method is declared to return a value or void, and not a publisher or stage. */
   public static boolean isPlain(Method method) {
     return ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType()) == null
         && !KotlinDetector.isSuspendingFunction(method);
   }
 
-  /** Returns whether the starter gives this method a coroutine, if it is a handler or a job. */
+  /** Returns whether the method is plain, and it or its bean is {@link Suspending}. */
   public static boolean isSuspending(Method method, Class<?> beanType) {
     return (AnnotatedElementUtils.hasAnnotation(method, Suspending.class)
             || AnnotatedElementUtils.hasAnnotation(beanType, Suspending.class))

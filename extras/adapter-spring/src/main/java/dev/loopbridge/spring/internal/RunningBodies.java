@@ -24,7 +24,8 @@ public final class RunningBodies implements SmartLifecycle {
   private final int phase;
   private final Supplier<? extends Exception> shutdownError;
 
-  // Any thread. A subscription leaves at its cancel, while its body counts until it has cleaned up.
+  // Any thread writes. A cancel removes the subscription at once, but its body is counted until its
+  // clean-up ends.
   private final Set<MonoSink<Void>> subscriptions = ConcurrentHashMap.newKeySet();
   private final AtomicInteger bodies = new AtomicInteger();
   // Written by the thread that starts or stops the application.
@@ -53,13 +54,13 @@ public final class RunningBodies implements SmartLifecycle {
       if (stopped) {
         throw shutdownError.get();
       }
-      return scope(body); // So that the count covers its tasks.
+      return scope(body); // The scope keeps the body counted until its tasks have ended.
     } finally {
       bodies.decrementAndGet();
     }
   }
 
-  /** Completes at the shutdown. An error would not make {@code takeUntilOther} cancel its source. */
+  /** Completes at the shutdown. If it failed instead, {@code takeUntilOther} would not cancel the body. */
   private Mono<Void> shutdown() {
     return Mono.create(subscription -> {
       subscriptions.add(subscription);

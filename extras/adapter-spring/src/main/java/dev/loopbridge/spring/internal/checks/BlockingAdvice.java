@@ -69,19 +69,19 @@ enum BlockingAdvice {
   private static final CacheOperationSource CACHING = new AnnotationCacheOperationSource(false);
 
   private final String annotation;
-  private final String harmAndFix;
+  private final String reasonAndFix;
 
-  BlockingAdvice(String annotation, String harmAndFix) {
+  BlockingAdvice(String annotation, String reasonAndFix) {
     this.annotation = annotation;
-    this.harmAndFix = harmAndFix;
+    this.reasonAndFix = reasonAndFix;
   }
 
   static Optional<BlockingAdvice> on(Method method, Class<?> type) {
     return Stream.of(values()).filter(advice -> advice.isOn(method, type)).findFirst();
   }
 
-  /** Returns whether {@code advice} is what applies any of these annotations. */
-  static boolean isGivenBy(Advice advice) {
+  /** Returns whether {@code advice} is the interceptor behind any of these annotations. */
+  static boolean isAppliedBy(Advice advice) {
     String type = advice.getClass().getName();
     return advice instanceof CacheInterceptor
         || type.startsWith("org.springframework.resilience.")
@@ -92,7 +92,7 @@ enum BlockingAdvice {
 
   /** Returns the message that follows the method's name. */
   String refusal() {
-    return "can suspend, so it cannot be " + annotation + ", " + harmAndFix;
+    return "can suspend, so it cannot be " + annotation + ", " + reasonAndFix;
   }
 
   private static MergedAnnotation<?> find(String annotation, Method method, Class<?> type) {

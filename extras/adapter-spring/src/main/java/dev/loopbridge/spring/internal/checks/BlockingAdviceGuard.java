@@ -25,8 +25,8 @@ import reactor.core.publisher.Mono;
  * Keeps a method from suspending under {@link BlockingAdvice}. It acts only on calls from a
  * coroutine, since the same declaration is sound in blocking code.
  *
- * <p>This has no order, so it comes after the post-processors that add that advice, and can put its
- * own in front.
+ * <p>This post-processor is unordered, so it runs after those that add the blocking advice, and can
+ * put its guard in front of that advice.
  */
 final class BlockingAdviceGuard implements BeanPostProcessor {
   private final Pointcut guarded = new StaticMethodMatcherPointcut() {
@@ -43,16 +43,16 @@ final class BlockingAdviceGuard implements BeanPostProcessor {
         && !proxy.isFrozen()
         && AopUtils.canApply(guarded, AopUtils.getTargetClass(bean))) {
       proxy.addAdvisor(
-          placeAmong(proxy.getAdvisors()),
+          indexOfBlockingAdvice(proxy.getAdvisors()),
           new DefaultPointcutAdvisor(guarded, (MethodInterceptor) this::guard));
     }
     return bean;
   }
 
-  /** What comes before the blocking advice, such as a security check, may still suspend. */
-  private static int placeAmong(Advisor[] advisors) {
+  /** The guard goes here and not first, since earlier advice, such as a security check, may suspend. */
+  private static int indexOfBlockingAdvice(Advisor[] advisors) {
     return IntStream.range(0, advisors.length)
-        .filter(i -> BlockingAdvice.isGivenBy(advisors[i].getAdvice()))
+        .filter(i -> BlockingAdvice.isAppliedBy(advisors[i].getAdvice()))
         .findFirst()
         .orElse(0);
   }
@@ -65,15 +65,15 @@ final class BlockingAdviceGuard implements BeanPostProcessor {
     if (Stream.of(method.getExceptionTypes()).anyMatch(t -> t.isAssignableFrom(Exception.class))) {
       throw refusal(call, null);
     }
-    // It cannot await, but it could still sleep, emit or iterate. In an operator those calls fail.
+    // The method cannot await, but it could sleep, emit or iterate. Those fail in an operator.
     try {
       return await(Mono.fromCallable(() -> Invocations.proceed(call)));
     } catch (IllegalStateException e) {
-      throw isAboutSuspending(e) ? refusal(call, e) : e;
+      throw isRefusalToSuspend(e) ? refusal(call, e) : e;
     }
   }
 
-  private static boolean isAboutSuspending(Exception e) {
+  private static boolean isRefusalToSuspend(Exception e) {
     StackTraceElement[] stack = e.getStackTrace();
     String thrower = stack.length > 0 ? stack[0].getClassName() : "";
     return thrower.startsWith("dev.loopbridge.internal.")

@@ -9,7 +9,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
-/** What someone who runs the application needs. */
+/** The task dump endpoint, the gauge of live tasks, and the wait before a pool closes. */
 @Configuration(proxyBeanMethods = false)
 public final class OperationsConfiguration {
   private OperationsConfiguration() {}

@@ -7,15 +7,15 @@ import java.util.concurrent.TimeUnit;
 import org.springframework.beans.factory.config.DestructionAwareBeanPostProcessor;
 
 /**
- * Keeps a connection pool open until no cancelled task is left. By then the server has stopped and
- * the beans that use the pool are destroyed, so this covers the clean-up of every body that they
- * cancelled, whether or not the starter began it.
+ * Keeps a connection pool open until no cancelled task is left. Spring destroys a pool after the
+ * server and the beans that use it. So this wait covers the clean-up of every body that those have
+ * cancelled, even a body that the starter did not start.
  */
 final class PoolShutdown implements DestructionAwareBeanPostProcessor {
   // The cancel of a connection that the server has just closed may still be on its way.
-  private static final long CANCELS_ARRIVE = TimeUnit.SECONDS.toNanos(1);
+  private static final long TIME_FOR_CANCELS_TO_ARRIVE = TimeUnit.SECONDS.toNanos(1);
 
-  // The thread that closes the application only.
+  // Used only by the thread that closes the application.
   private boolean gaveUp;
 
   @Override
@@ -32,7 +32,7 @@ final class PoolShutdown implements DestructionAwareBeanPostProcessor {
   }
 
   private static boolean isQuietSince(long start) {
-    return System.nanoTime() - start < CANCELS_ARRIVE
+    return System.nanoTime() - start < TIME_FOR_CANCELS_TO_ARRIVE
         ? Kernel.countLiveTasks() == 0
         : !Kernel.hasCleanUpUnderWay();
   }

@@ -25,9 +25,10 @@ import org.springframework.scheduling.annotation.Scheduled;
  * Advises each {@code @Suspending @Scheduled} method to start a coroutine and wait for it. To the
  * scheduler it stays a blocking method: runs never overlap, and a failure reaches the error handler.
  */
-@SuppressWarnings("serial") // Serializable only by descent.
+@SuppressWarnings("serial") // Its superclass is Serializable, but it is never serialized.
 final class SuspendingJobs extends AbstractBeanFactoryAwareAdvisingPostProcessor {
-  // The first phase of a shutdown. The scheduler's own phase would wait for an endless job.
+  // Jobs are cancelled in a shutdown's first phase. The scheduler, which stops later, would
+  // otherwise wait for an endless job.
   private final RunningBodies bodies =
       new RunningBodies(SmartLifecycle.DEFAULT_PHASE, ShuttingDown::new);
 
@@ -41,7 +42,7 @@ final class SuspendingJobs extends AbstractBeanFactoryAwareAdvisingPostProcessor
     advisor = new DefaultPointcutAdvisor(jobs, (MethodInterceptor) this::run);
     setProxyTargetClass(true);
     setBeforeExistingAdvisors(true); // @Transactional needs the coroutine.
-    setOrder(LOWEST_PRECEDENCE - 1); // The scheduler comes last, and must be given the proxy.
+    setOrder(LOWEST_PRECEDENCE - 1); // Before Spring's scheduling, which must see the proxy.
   }
 
   RunningBodies bodies() {
@@ -57,7 +58,7 @@ final class SuspendingJobs extends AbstractBeanFactoryAwareAdvisingPostProcessor
     return Methods.isScheduled(method) && Methods.isSuspending(method, type);
   }
 
-  @SuppressWarnings("NullAway") // It cannot see that a Coroutine's result may be null.
+  @SuppressWarnings("NullAway") // NullAway cannot see that a Coroutine may return null.
   private @Nullable Object run(MethodInvocation call) throws Throwable {
     if (Kernel.inCoroutine()) {
       return call.proceed();

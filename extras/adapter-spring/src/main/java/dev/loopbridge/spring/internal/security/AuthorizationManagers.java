@@ -14,8 +14,8 @@ import org.springframework.security.config.ObjectPostProcessor;
 import org.springframework.security.core.annotation.AnnotationTemplateExpressionDefaults;
 
 /**
- * Builds the managers that {@code @EnableReactiveMethodSecurity} keeps to itself, from the same
- * beans: the expression handler, the template defaults and the managers' post-processors.
+ * Builds copies of the authorization managers of {@code @EnableReactiveMethodSecurity}, which are not
+ * beans. They use the same expression handler, template defaults and post-processors.
  */
 final class AuthorizationManagers {
   private final ApplicationContext application;

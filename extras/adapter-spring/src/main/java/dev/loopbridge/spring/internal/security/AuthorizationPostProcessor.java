@@ -29,7 +29,8 @@ final class AuthorizationPostProcessor implements BeanPostProcessor, PriorityOrd
 
   @Override
   public int getOrder() {
-    return LOWEST_PRECEDENCE; // Any priority will do: advisors are made for later post-processors.
+    // Being PriorityOrdered is what counts: the later post-processors cause advisors to be created.
+    return LOWEST_PRECEDENCE;
   }
 
   @Override

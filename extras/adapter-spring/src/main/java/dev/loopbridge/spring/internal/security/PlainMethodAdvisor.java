@@ -59,7 +59,7 @@ abstract class PlainMethodAdvisor<T> implements AuthorizationAdvisor {
 
   abstract @Nullable Object authorize(MethodInvocation call) throws Throwable;
 
-  /** Awaits the manager's decision. No decision is a denial. */
+  /** Awaits the manager's decision. An empty answer counts as a denial. */
   final AuthorizationResult decide(T subject) throws Exception {
     AuthorizationResult decision = await(manager.get().authorize(USER, subject));
     return decision != null ? decision : new AuthorizationDecision(false);

@@ -27,7 +27,7 @@ final class CoroutineEventListenerFactory extends RestrictedTransactionalEventLi
   @Override
   public ApplicationListener<?> createApplicationListener(
       String beanName, Class<?> type, Method method) {
-    var unused = super.createApplicationListener(beanName, type, method); // For its checks.
+    var unused = super.createApplicationListener(beanName, type, method); // Validates the method.
     return new Listener(beanName, type, method);
   }
 
@@ -38,7 +38,7 @@ final class CoroutineEventListenerFactory extends RestrictedTransactionalEventLi
 
     @Override
     public void onApplicationEvent(ApplicationEvent event) {
-      TransactionContext state = Kernel.inCoroutine() && !isSpringsToDeliver(event)
+      TransactionContext state = Kernel.inCoroutine() && !springFindsTransactionOf(event)
           ? context().getOrDefault(TransactionContext.class, null)
           : null;
       if (state != null && state.isActualTransactionActive()) {
@@ -49,14 +49,14 @@ final class CoroutineEventListenerFactory extends RestrictedTransactionalEventLi
       }
     }
 
-    private static boolean isSpringsToDeliver(ApplicationEvent event) {
+    private static boolean springFindsTransactionOf(ApplicationEvent event) {
       return event.getSource() instanceof TransactionContext
           || org.springframework.transaction.support.TransactionSynchronizationManager
               .isActualTransactionActive();
     }
   }
 
-  /** Not a record: an event that is published twice is delivered twice. */
+  /** Not a record, since Spring's set would then merge two deliveries of the same event. */
   private static final class Delivery implements TransactionSynchronization, Ordered {
     private final Listener listener;
     private final ApplicationEvent event;

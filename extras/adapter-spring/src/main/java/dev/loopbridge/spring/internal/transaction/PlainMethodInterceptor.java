@@ -18,7 +18,7 @@ import org.springframework.util.ClassUtils;
  * Takes the calls that Spring's interceptor would refuse, those of a plain method under a reactive
  * transaction manager, and passes on all others. It is a subclass so as to find the same manager.
  */
-@SuppressWarnings("serial") // Serializable only by descent.
+@SuppressWarnings("serial") // Its superclass is Serializable, but it is never serialized.
 final class PlainMethodInterceptor extends TransactionInterceptor {
   private final TransactionInterceptor stock;
 
@@ -30,7 +30,7 @@ final class PlainMethodInterceptor extends TransactionInterceptor {
   }
 
   @Override
-  @SuppressWarnings("NullAway") // It cannot see that a Coroutine's result may be null.
+  @SuppressWarnings("NullAway") // NullAway cannot see that a Coroutine may return null.
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
     Method method = call.getMethod();
     if (!Methods.isPlain(method)) {

@@ -9,7 +9,7 @@ import reactor.util.context.ContextView;
 
 /**
  * Transaction state that only one call sees, from its begin to its commit. The copy that the bridge
- * lends to an await would not do, as those are separate awaits.
+ * lends lasts for a single await, and the begin and the commit are separate awaits.
  */
 final class PrivateContext implements AutoCloseable {
   private final Context entries = TransactionContexts.newEntries();

@@ -3,7 +3,7 @@ package dev.loopbridge.spring.internal.transaction;
 import org.springframework.r2dbc.connection.ConnectionHolder;
 import org.springframework.util.ClassUtils;
 
-/** What is particular to the resources of R2DBC, which the application may not have. */
+/** The starter's only use of R2DBC's transaction resources. Safe to call without spring-r2dbc. */
 final class R2dbcConnections {
   private static final boolean PRESENT = ClassUtils.isPresent(
       "org.springframework.r2dbc.connection.ConnectionHolder",
@@ -11,8 +11,8 @@ final class R2dbcConnections {
 
   private R2dbcConnections() {}
 
-  /** Returns whether this is a connection in no transaction, kept until some other one ends. */
-  static boolean isOnlyBorrowed(Object resource) {
+  /** Returns whether this connection has no transaction, and is only held until another one ends. */
+  static boolean isNonTransactional(Object resource) {
     return PRESENT
         && resource instanceof ConnectionHolder holder
         && holder.isSynchronizedWithTransaction();

@@ -16,8 +16,8 @@ import org.springframework.transaction.support.ResourceHolderSupport;
 import reactor.core.publisher.Mono;
 
 /**
- * Says that a transaction must not commit, since a part of it has failed. The managers set this mark
- * on their resources, but unlike JDBC's they never read it.
+ * Says that a transaction must not commit, since a part of it has failed. Spring's reactive managers
+ * set a rollback-only flag on their resources, but never read it, so the starter does.
  */
 final class RollbackMark {
   private static final String REASON = " was rolled back, because a method that joined it failed."
@@ -81,7 +81,7 @@ final class RollbackMark {
 
     @Override
     public Mono<Void> beforeCommit(boolean readOnly) {
-      // After any TransactionException from here, the manager would skip the rollback.
+      // Not a TransactionException, since the manager would then skip the rollback.
       return Mono.error(new IllegalStateException("The transaction" + REASON, cause));
     }
   }

@@ -2,7 +2,7 @@ package dev.loopbridge.spring.internal.transaction;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.reactor.internal.transaction.TransactionContexts.Lender;
+import dev.loopbridge.reactor.internal.transaction.TransactionContexts.StateLender;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -25,21 +25,21 @@ final class SiblingWatch implements AutoCloseable {
   // Set by whichever thread subscribes to a sibling's statement.
   private final AtomicBoolean used = new AtomicBoolean();
 
-  private SiblingWatch(String name, Surroundings around) {
+  private SiblingWatch(String name, EnclosingTransactions enclosing) {
     this.name = name;
-    this.shared = around.shared();
-    this.originals = around.own();
+    this.shared = enclosing.shared();
+    this.originals = enclosing.own();
   }
 
-  /** Puts a watched connection in the shared state. The nested call must have the original. */
-  static SiblingWatch start(Surroundings around, TransactionDefinition nested) {
-    if (around.own().values().stream().anyMatch(R2dbcConnections::isWatched)) {
+  /** Gives the other tasks a watched connection. The nested call must already have copied the original. */
+  static SiblingWatch start(EnclosingTransactions enclosing, TransactionDefinition nested) {
+    if (enclosing.own().values().stream().anyMatch(R2dbcConnections::isWatched)) {
       throw new IllegalTransactionStateException(nested.getName()
           + " is NESTED, and another task of its transaction is in a NESTED method too. Their"
           + " savepoints would overlap. Call them one after the other, or use REQUIRES_NEW.");
     }
-    var watch = new SiblingWatch(String.valueOf(nested.getName()), around);
-    around.own().forEach((key, resource) -> {
+    var watch = new SiblingWatch(String.valueOf(nested.getName()), enclosing);
+    enclosing.own().forEach((key, resource) -> {
       Object standIn = R2dbcConnections.watch(resource, () -> watch.used.set(true));
       watch.watched.put(key, standIn);
       watch.replace(key, resource, standIn);
@@ -48,7 +48,7 @@ final class SiblingWatch implements AutoCloseable {
   }
 
   /** Returns why the whole transaction must fail after the rollback to the savepoint, if it must. */
-  Optional<Throwable> lostWork(Throwable failure) {
+  Optional<Throwable> failureIfSiblingWorkWasUndone(Throwable failure) {
     return used.get()
         ? Optional.of(new IllegalTransactionStateException(
             name + " rolled back to its savepoint, which also undid what another task had done"
@@ -62,13 +62,13 @@ final class SiblingWatch implements AutoCloseable {
     watched.forEach((key, standIn) -> replace(key, standIn, requireNonNull(originals.get(key))));
   }
 
-  /** An await that is under way has a copy of the state, in which its next statement will look. */
+  /** Replaces the resource in the shared state, and in the copies that running awaits have borrowed. */
   private void replace(Object key, Object resource, Object replacement) {
     shared.getResources().replace(key, resource, replacement);
     Stream.ofNullable(shared.getSynchronizations())
         .flatMap(Set::stream)
-        .filter(Lender.class::isInstance)
-        .map(Lender.class::cast)
+        .filter(StateLender.class::isInstance)
+        .map(StateLender.class::cast)
         .forEach(lender -> lender.replaceInCopies(key, resource, replacement));
   }
 }

@@ -16,12 +16,13 @@ final class TransactionPostProcessor implements BeanPostProcessor, PriorityOrder
 
   @Override
   public int getOrder() {
-    return LOWEST_PRECEDENCE; // Any priority will do: advisors are made for later post-processors.
+    // Being PriorityOrdered is what counts: the later post-processors cause advisors to be created.
+    return LOWEST_PRECEDENCE;
   }
 
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
-    // An advisor from XML names its advice, whose choice of manager cannot be read.
+    // An advisor from XML refers to its interceptor by name, and is left alone.
     if (bean instanceof BeanFactoryTransactionAttributeSourceAdvisor advisor
         && advisor.getAdviceBeanName() == null
         && advisor.getAdvice() instanceof TransactionInterceptor stock) {

@@ -69,27 +69,27 @@ final class TransactionalCall {
 
   @Nullable
   Object run() throws Exception {
-    Surroundings around = Surroundings.of(manager);
-    boolean inTransaction = !around.own().isEmpty();
+    EnclosingTransactions enclosing = EnclosingTransactions.of(manager);
+    boolean inTransaction = !enclosing.own().isEmpty();
     return switch (definition.getPropagationBehavior()) {
-      case PROPAGATION_REQUIRES_NEW -> separate(around);
-      case PROPAGATION_NESTED -> inTransaction ? nest(around) : separate(around);
-      case PROPAGATION_NOT_SUPPORTED -> without(around);
-      case PROPAGATION_SUPPORTS -> inTransaction ? join(around) : without(around);
+      case PROPAGATION_REQUIRES_NEW -> separate(enclosing);
+      case PROPAGATION_NESTED -> inTransaction ? nest(enclosing) : separate(enclosing);
+      case PROPAGATION_NOT_SUPPORTED -> without(enclosing);
+      case PROPAGATION_SUPPORTS -> inTransaction ? join(enclosing) : without(enclosing);
       case PROPAGATION_NEVER -> {
         if (inTransaction) {
           throw calledInATransaction();
         }
-        yield without(around);
+        yield without(enclosing);
       }
-      default -> inTransaction ? join(around) : separate(around);
+      default -> inTransaction ? join(enclosing) : separate(enclosing);
     };
   }
 
-  /** The manager is not asked: if the transaction ended just then, it would begin another. */
-  private @Nullable Object join(Surroundings around) throws Exception {
-    RollbackMark mark = new RollbackMark(around.shared(), around.own().values());
-    return runThenEnd(Context.empty(), () -> {}, mark::set);
+  /** Joins without the manager, which would begin a new transaction if this one had just ended. */
+  private @Nullable Object join(EnclosingTransactions enclosing) throws Exception {
+    RollbackMark mark = new RollbackMark(enclosing.shared(), enclosing.own().values());
+    return runBodyThenEnd(Context.empty(), () -> {}, mark::set);
   }
 
   private IllegalTransactionStateException calledInATransaction() {
@@ -98,42 +98,43 @@ final class TransactionalCall {
         + " NOT_SUPPORTED.");
   }
 
-  private @Nullable Object nest(Surroundings around) throws Exception {
-    RollbackMark mark = new RollbackMark(around.shared(), around.own().values());
+  private @Nullable Object nest(EnclosingTransactions enclosing) throws Exception {
+    RollbackMark mark = new RollbackMark(enclosing.shared(), enclosing.own().values());
     boolean markedBefore = mark.isSet();
-    try (PrivateContext inner = PrivateContext.continuing(around.shared());
-        SiblingWatch siblings = SiblingWatch.start(around, definition)) {
+    try (PrivateContext inner = PrivateContext.continuing(enclosing.shared());
+        SiblingWatch siblings = SiblingWatch.start(enclosing, definition)) {
       Context context = inner.in(context());
-      // A savepoint that came late could not be rolled back: the caller may have written since.
+      // Uncancellable: a savepoint that was created after a cancel could never be rolled back,
+      // since the caller may have written again by then.
       ReactiveTransaction savepoint = uncancellable(
           () -> awaitSingle(manager.getReactiveTransaction(definition).contextWrite(context)));
       Rollback rollback = failure -> {
-        mark.set(failure); // It stays if the rollback fails.
-        finishAt(savepoint, manager.rollback(savepoint), context);
+        mark.set(failure); // If the rollback fails, the mark stays and stops the commit.
+        finishSavepoint(savepoint, manager.rollback(savepoint), context);
         if (!markedBefore) {
           mark.clear();
-          siblings.lostWork(failure).ifPresent(mark::set);
+          siblings.failureIfSiblingWorkWasUndone(failure).ifPresent(mark::set);
         }
       };
-      return runThenEnd(
+      return runBodyThenEnd(
           context,
           () -> {
             if (!markedBefore) {
               refuseIfMarked(mark, rollback);
             }
-            finishAt(savepoint, manager.commit(savepoint), context);
+            finishSavepoint(savepoint, manager.commit(savepoint), context);
           },
           rollback);
     }
   }
 
-  private @Nullable Object separate(Surroundings around) throws Exception {
-    try (PrivateContext inner = PrivateContext.holding(around.others())) {
+  private @Nullable Object separate(EnclosingTransactions enclosing) throws Exception {
+    try (PrivateContext inner = PrivateContext.holding(enclosing.others())) {
       Context context = inner.in(context());
       ReactiveTransaction transaction = begin(context);
       RollbackMark mark = new RollbackMark(inner.state(), inner.ownResources());
       Rollback rollback = failure -> finish(manager.rollback(transaction), context);
-      return runThenEnd(
+      return runBodyThenEnd(
           context,
           () -> {
             refuseIfMarked(mark, rollback);
@@ -144,18 +145,19 @@ final class TransactionalCall {
   }
 
   /**
-   * With no transaction to keep, each statement borrows its own connection. Spring's "empty"
-   * transaction would share one, which it binds in a way that concurrent tasks would race for.
+   * Runs the body with no transaction, so that each statement borrows its own connection. Spring's
+   * "empty" transaction, which shares one, is used only to keep other managers' transactions.
    */
-  private @Nullable Object without(Surroundings around) throws Exception {
-    return around.others().isEmpty()
+  private @Nullable Object without(EnclosingTransactions enclosing) throws Exception {
+    return enclosing.others().isEmpty()
         ? within(work -> work.contextWrite(TransactionContexts::removeFrom), body)
-        : separate(around);
+        : separate(enclosing);
   }
 
   /**
-   * A cancel must end the wait for a connection, but the manager leaks one if it is cancelled while
-   * it begins. So it goes on alone, and a transaction that comes too late is rolled back.
+   * A cancel must end the wait for a connection, but a manager that is cancelled while it begins leaks
+   * the connection. So the manager is never cancelled, and a transaction that it delivers after the
+   * cancel is rolled back.
    */
   private ReactiveTransaction begin(Context context) throws Exception {
     CompletableFuture<ReactiveTransaction> begun =
@@ -172,8 +174,8 @@ final class TransactionalCall {
     }
   }
 
-  private @Nullable Object runThenEnd(Context context, Coroutine.OfVoid commit, Rollback rollback)
-      throws Exception {
+  private @Nullable Object runBodyThenEnd(
+      Context context, Coroutine.OfVoid commit, Rollback rollback) throws Exception {
     Object result;
     try {
       result = within(work -> work.contextWrite(context), body);
@@ -201,7 +203,7 @@ final class TransactionalCall {
     try {
       rollback.after(failure);
     } catch (Exception e) {
-      logFailedRollback(e); // Nobody reads what is attached to a cancel.
+      logFailedRollback(e); // Logged too, since nobody reads the suppressed exceptions of a cancel.
       failure.addSuppressed(e);
     }
   }
@@ -223,11 +225,11 @@ final class TransactionalCall {
     }
   }
 
-  /** A savepoint ends with its transaction, whose connection is then no longer ours. */
-  private static void finishAt(
+  /** Does nothing if the transaction has ended, since its connection is then back in the pool. */
+  private static void finishSavepoint(
       ReactiveTransaction savepoint, Mono<Void> releaseOrRollback, Context context)
       throws Exception {
-    if (!savepoint.isNested() || !Surroundings.haveEnded()) {
+    if (!savepoint.isNested() || !EnclosingTransactions.haveEnded()) {
       finish(releaseOrRollback, context);
     }
   }

@@ -24,23 +24,23 @@ final class HandlerCall {
   private final HandlerMethod mapped;
   private final ServerWebExchange exchange;
   private final @Nullable Object[] bound;
-  private final HandlerResult rehearsed;
+  private final HandlerResult standInResult;
 
   HandlerCall(
       SuspendingHandler handler,
       HandlerMethod mapped,
       ServerWebExchange exchange,
       @Nullable Object[] bound,
-      HandlerResult rehearsed) {
+      HandlerResult standInResult) {
     this.handler = handler;
     this.mapped = mapped;
     this.exchange = exchange;
     this.bound = bound;
-    this.rehearsed = rehearsed;
+    this.standInResult = standInResult;
   }
 
   /** Returns what is left for WebFlux to write, or nothing if the response is complete. */
-  @SuppressWarnings("NullAway") // It cannot see that a Coroutine's result may be null.
+  @SuppressWarnings("NullAway") // NullAway cannot see that a Coroutine may return null.
   Mono<HandlerResult> runIn(RunningBodies bodies) {
     if (handler.status() != null) {
       exchange.getResponse().setStatusCode(handler.status());
@@ -59,7 +59,7 @@ final class HandlerCall {
         .switchIfEmpty(
             Mono.fromSupplier(() -> hasResponded() ? null : result(null, mapped.getReturnType())))
         .onErrorResume(failure ->
-            requireNonNull(rehearsed.getExceptionHandler()).handleError(exchange, failure));
+            requireNonNull(standInResult.getExceptionHandler()).handleError(exchange, failure));
   }
 
   private @Nullable Object invoke(@Nullable Output<Object> out) throws Exception {
@@ -86,14 +86,14 @@ final class HandlerCall {
   }
 
   /**
-   * The discard hook of every handler, as WebFlux's encoders give one only to a Mono. A reference to
-   * Spring's own method would link to a class that Spring 6 does not have.
+   * The discard hook of every handler. WebFlux installs its own only around a returned publisher. This
+   * is not {@code DataBufferUtils::release}, which would link to a class that Spring 6 does not have.
    */
   private static void release(DataBuffer buffer) {
     DataBufferUtils.release(buffer);
   }
 
-  /** WebFlux's rule for when no result means no view either. */
+  /** Returns whether a null result completes the response, as WebFlux decides it, or asks for a view. */
   private boolean hasResponded() {
     return handler.status() != null
         || exchange.isNotModified()
@@ -103,7 +103,7 @@ final class HandlerCall {
   }
 
   private HandlerResult result(@Nullable Object value, MethodParameter type) {
-    return new HandlerResult(mapped, value, type, rehearsed.getBindingContext())
-        .setExceptionHandler(requireNonNull(rehearsed.getExceptionHandler()));
+    return new HandlerResult(mapped, value, type, standInResult.getBindingContext())
+        .setExceptionHandler(requireNonNull(standInResult.getExceptionHandler()));
   }
 }

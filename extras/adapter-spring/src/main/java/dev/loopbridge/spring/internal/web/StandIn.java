@@ -10,7 +10,7 @@ import org.springframework.util.ReflectionUtils;
 /** An object of a controller's type that records a call, and runs none of the controller's code. */
 final class StandIn {
   private final Object proxy;
-  // Of the one request that has borrowed this.
+  // The recorded call of the one request that has borrowed this stand-in.
   private volatile @Nullable Object @Nullable [] arguments;
 
   StandIn(Class<?> controllerType, Method handler) {

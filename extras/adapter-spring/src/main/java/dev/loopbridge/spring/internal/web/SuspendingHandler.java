@@ -12,18 +12,18 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.method.HandlerMethod;
 
 /**
- * A {@code @Suspending} handler method, and how to show it to WebFlux's own adapter.
+ * A {@code @Suspending} handler method, and the disguise in which WebFlux's own adapter sees it.
  *
- * <p>That adapter's result is the only way to the model and to the controller's exception handlers.
- * It gives none for a method that returns null, as a stand-in does, and has a {@code
- * @ResponseStatus} or takes the exchange or the response. So it is shown neither, and {@link
- * HandlerCall} sees to both.
+ * <p>The starter needs that adapter's result, for the model and the controller's exception handlers.
+ * A stand-in returns null, and the adapter then gives no result if the method has a {@code
+ * @ResponseStatus} or takes the exchange or the response. So the disguise hides that annotation and
+ * those parameters, and {@link HandlerCall} applies them later.
  */
 final class SuspendingHandler {
   private final Class<?> controllerType;
   private final Method method;
   private final @Nullable HttpStatusCode status;
-  private final HandlerMethod shown;
+  private final HandlerMethod disguised;
   // A proxy is slow to make, so requests take turns with these.
   private final Queue<StandIn> idle = new ConcurrentLinkedQueue<>();
 
@@ -34,8 +34,8 @@ final class SuspendingHandler {
     ReflectionUtils.makeAccessible(method);
 
     StandIn first = borrowStandIn();
-    this.shown = new WithoutStatus(first.proxy(), method).createWithValidateFlags();
-    MethodParameter[] parameters = shown.getMethodParameters();
+    this.disguised = new WithoutStatus(first.proxy(), method).createWithValidateFlags();
+    MethodParameter[] parameters = disguised.getMethodParameters();
     for (int i = 0; i < parameters.length; i++) {
       if (WithheldParameter.isNeededFor(parameters[i].getParameterType())) {
         parameters[i] = new WithheldParameter(parameters[i]);
@@ -59,22 +59,22 @@ final class SuspendingHandler {
     return standIn != null ? standIn : new StandIn(controllerType, method);
   }
 
-  /** Takes back a stand-in that nobody can call any more. */
+  /** Takes back a stand-in. WebFlux must have finished with it. */
   void giveBack(StandIn standIn) {
     idle.add(standIn);
   }
 
   /** Returns a handler that binds as {@code mapped} does, but whose call goes to the stand-in. */
-  HandlerMethod rehearsal(HandlerMethod mapped, StandIn standIn) {
-    return new Rehearsal(shown, mapped, standIn);
+  HandlerMethod redirectTo(HandlerMethod mapped, StandIn standIn) {
+    return new StandInHandler(disguised, mapped, standIn);
   }
 
-  /** WebFlux calls the bean that this was built with, and asks it for the bean for all else. */
-  private static final class Rehearsal extends HandlerMethod {
+  /** WebFlux invokes the stand-in that the constructor got, and uses {@link #getBean} for all else. */
+  private static final class StandInHandler extends HandlerMethod {
     private final HandlerMethod mapped;
 
-    Rehearsal(HandlerMethod shown, HandlerMethod mapped, StandIn standIn) {
-      super(shown, standIn.proxy(), false);
+    StandInHandler(HandlerMethod disguised, HandlerMethod mapped, StandIn standIn) {
+      super(disguised, standIn.proxy(), false);
       this.mapped = mapped;
     }
 
@@ -94,7 +94,7 @@ final class SuspendingHandler {
     }
   }
 
-  /** Hides the two places where its constructor looks for a {@code @ResponseStatus}. */
+  /** Hides the method's and the class's {@code @ResponseStatus} from HandlerMethod's constructor. */
   private static final class WithoutStatus extends HandlerMethod {
     WithoutStatus(Object bean, Method method) {
       super(bean, method);
@@ -111,6 +111,7 @@ final class SuspendingHandler {
     }
   }
 
+  /** Exposes the protected status of a HandlerMethod. */
   private static final class WithStatus extends HandlerMethod {
     WithStatus(HandlerMethod mapped) {
       super(mapped);

@@ -48,7 +48,7 @@ final class SuspendingHandlerAdapter implements HandlerAdapter, Ordered {
     SuspendingHandler handler = find(mapped).orElseThrow();
     return Mono.defer(() -> {
       StandIn standIn = handler.borrowStandIn();
-      return stock.get().handle(exchange, handler.rehearsal(mapped, standIn)).flatMap(result -> {
+      return stock.get().handle(exchange, handler.redirectTo(mapped, standIn)).flatMap(result -> {
         @Nullable Object[] arguments = standIn.takeArguments();
         handler.giveBack(standIn);
         return arguments == null

@@ -21,8 +21,7 @@ import org.springframework.web.server.ResponseStatusException;
 @ConditionalOnClass(DispatcherHandler.class)
 @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.REACTIVE)
 public final class WebConfiguration implements WebFluxConfigurer {
-  // After Boot's graceful shutdown (at -1024) has had its time, and before its server stops
-  // (-2048).
+  // Between the phases of Boot's graceful shutdown (-1024) and of stopping its server (-2048).
   private static final int SHUTDOWN_PHASE = SmartLifecycle.DEFAULT_PHASE - 1536;
 
   @Override

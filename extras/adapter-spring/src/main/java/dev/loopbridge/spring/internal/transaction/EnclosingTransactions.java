@@ -21,29 +21,30 @@ import reactor.util.context.Context;
 /**
  * The transactions that a call finds in its Context.
  *
- * @param own the resources of one manager's transaction, which is absent if there are none
+ * @param own the resources of the transaction of the call's manager; empty if it has none
  * @param others the resources of other managers' transactions
  */
-record Surroundings(
+record EnclosingTransactions(
     @Nullable TransactionContext state, Map<Object, Object> own, Map<Object, Object> others) {
-  private static final Surroundings NONE = new Surroundings(null, Map.of(), Map.of());
+  private static final EnclosingTransactions NONE =
+      new EnclosingTransactions(null, Map.of(), Map.of());
   private static final TransactionDefinition SUSPEND =
       new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_NOT_SUPPORTED);
 
-  /** A manager does not say which resources are its own, so this has it suspend them in a copy. */
-  static Surroundings of(ReactiveTransactionManager manager) throws Exception {
+  /** To learn which resources are the manager's, this has it suspend its transaction in a copy. */
+  static EnclosingTransactions of(ReactiveTransactionManager manager) throws Exception {
     TransactionContext state = context().getOrDefault(TransactionContext.class, null);
     if (state != null && state.getSynchronizations() == null) {
-      refuseIfLate();
+      refuseIfCleanUpOutlastedTransaction();
     }
     Map<Object, Object> all =
         state == null ? new HashMap<>() : TransactionContexts.resourcesOf(state);
     if (all == null) {
       return of(manager);
     }
-    all.values().removeIf(R2dbcConnections::isOnlyBorrowed);
+    all.values().removeIf(R2dbcConnections::isNonTransactional);
     if (all.isEmpty()) {
-      return new Surroundings(state, Map.of(), Map.of());
+      return new EnclosingTransactions(state, Map.of(), Map.of());
     }
     try (PrivateContext copy = PrivateContext.holding(all)) {
       Context context = copy.in(context());
@@ -55,7 +56,7 @@ record Surroundings(
           })
           .contextWrite(context));
       all.keySet().removeAll(others.keySet());
-      return haveEnded() ? NONE : new Surroundings(state, all, others);
+      return haveEnded() ? NONE : new EnclosingTransactions(state, all, others);
     }
   }
 
@@ -64,8 +65,8 @@ record Surroundings(
     return !context().hasKey(TransactionContext.class);
   }
 
-  /** Does what a statement does first, which fails in a clean-up that a transaction gave up on. */
-  private static void refuseIfLate() throws Exception {
+  /** Registers a synchronization, which the bridge refuses once a transaction has given up waiting. */
+  private static void refuseIfCleanUpOutlastedTransaction() throws Exception {
     await(TransactionSynchronizationManager.forCurrentTransaction()
         .onErrorComplete(NoTransactionException.class) // Shielded work, which has just left it.
         .filter(TransactionSynchronizationManager::isSynchronizationActive)

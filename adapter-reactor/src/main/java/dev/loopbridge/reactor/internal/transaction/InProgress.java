@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 
-/** Things that are under way, and one waiter at a time for there to be none. */
-final class Pending {
+/** A set of things that are under way. One waiter at a time can wait for it to empty. */
+final class InProgress {
   // Under this monitor.
   private final Set<Object> members = new HashSet<>();
   private Sinks.@Nullable Empty<Void> waiter;
@@ -17,7 +17,7 @@ final class Pending {
     members.add(member);
   }
 
-  /** The waiter goes on in this call, so the caller must hold no monitor. */
+  /** Removing the last member runs the waiter's code, so the caller must hold no monitor. */
   void remove(Object member) {
     Sinks.Empty<Void> waiting;
     synchronized (this) {
@@ -32,8 +32,8 @@ final class Pending {
     }
   }
 
-  /** Completes when none is left, or else after {@code limit}, once {@code onLimit} has run. */
-  synchronized Mono<Void> none(Duration limit, Runnable onLimit) {
+  /** Completes when the set is empty, or runs {@code onLimit} and completes after {@code limit}. */
+  synchronized Mono<Void> whenEmpty(Duration limit, Runnable onLimit) {
     if (members.isEmpty()) {
       return Mono.empty();
     }
