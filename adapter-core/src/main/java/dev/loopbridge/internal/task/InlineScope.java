@@ -52,6 +52,16 @@ public final class InlineScope<T extends @Nullable Object> extends Signal
       Callable<T> body,
       UnaryOperator<Throwable> translate) {
     caller.suspension.checkpoint();
+    return runWithoutCheckpoint(caller, unread, environment, body, translate);
+  }
+
+  /** As {@link #run}, but suspends only if the body does, or to wait for the body's work. */
+  public static <T extends @Nullable Object> T runWithoutCheckpoint(
+      TaskState<?> caller,
+      UnreadOutcomes unread,
+      @Nullable Environment environment,
+      Callable<T> body,
+      UnaryOperator<Throwable> translate) {
     InlineScope<T> inline = new InlineScope<>(caller, unread, environment, body);
     inline.scope.body.runOnThreadOf(caller, inline);
     Error cancel = inline.ended ? caller.cancellation.takeIfDue() : inline.awaitEnd(caller);
