@@ -96,6 +96,15 @@ public final class Scope extends Owner {
     return false;
   }
 
+  /**
+   * Returns the body that owns {@code task}, or, if it is a body itself, the task that lent it a
+   * thread. Returns null for a shielded task, a subscription's body, and a task that has ended.
+   */
+  public static @Nullable TaskState<?> enclosingTask(TaskState<?> task) {
+    Owner owner = task.owner();
+    return owner != null && owner.body != task ? owner.body : task.lender();
+  }
+
   @GuardedBy("loop.tree")
   private State state() {
     if (ended) {
