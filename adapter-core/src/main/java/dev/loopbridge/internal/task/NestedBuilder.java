@@ -132,7 +132,9 @@ public final class NestedBuilder implements Member {
     }
 
     @Override
-    public boolean holdsBlockOpen() {
+ boolean isUnfinishedWorkOf(Scope scope) { return false; }
+
+ @Override public boolean holdsBlockOpen() {
       return true;
     }
 

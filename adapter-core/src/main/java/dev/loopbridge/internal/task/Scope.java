@@ -5,6 +5,7 @@ import dev.loopbridge.CancelledError;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,6 +72,7 @@ public final class Scope extends Owner {
   // Baton holder only.
   private @Nullable Throwable failure;
   private @Nullable CollectedFailures collected;
+  private @Nullable Consumer<Throwable> onUnfinishedWork;
 
   /** Takes a task that the caller is yet to start. Its value is the listener's own business. */
   @SuppressWarnings("GuardedBy") // No other thread knows of the task yet.
@@ -80,7 +82,19 @@ public final class Scope extends Owner {
     body.setOwner(this);
   }
 
-  /** Cancels the body and its work, from any thread, and their sources before it returns. */
+  /**
+   * For the body of a scope: gives {@code observer} each failure that leaves work unfinished, in this
+   * scope or in one that runs inline inside it. The observer may run under the loop's lock.
+   */
+  public static void observeUnfinishedWork(TaskState<?> body, Consumer<Throwable> observer) {
+    if (body.owner() instanceof Scope scope) {
+      scope.onUnfinishedWork = observer;
+    }
+  }
+
+  void runInside(Scope outer) { onUnfinishedWork = outer.onUnfinishedWork; }
+
+/** Cancels the body and its work, from any thread, and their sources before it returns. */
   public void cancel() {
     Sweep.cancel(loop, List.of(body));
   }
@@ -236,6 +250,14 @@ public final class Scope extends Owner {
     if (error != null) {
       failure = error;
       body.unread().countFailingScopes(error, 1);
+ if (onUnfinishedWork != null && hasUnfinishedWork()) { onUnfinishedWork.accept(error); }
+    }
+  }
+
+  private boolean hasUnfinishedWork() {
+    synchronized (loop.tree) {
+      return !body.isDone() || oldestUnreadFailure() != null
+        || loop.tree.findAll(body.node, Work.class).stream().anyMatch(work -> work.isUnfinishedWorkOf(this));
     }
   }
 
