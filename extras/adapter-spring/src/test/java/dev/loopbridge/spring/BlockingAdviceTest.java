@@ -1,5 +1,6 @@
 package dev.loopbridge.spring;
 
+import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
 import static dev.loopbridge.Async.zip;
@@ -92,6 +93,11 @@ class BlockingAdviceTest {
       trace.add("ran");
     }
 
+    @Retryable
+    public int retriedRate() {
+      return 1;
+    }
+
     @Retryable(backoff = @Backoff(1))
     @Transactional
     public void retriedTransaction() {
@@ -133,6 +139,23 @@ class BlockingAdviceTest {
   void synchronizedCacheServesAMethodThatNeverSuspends() throws Exception {
     assertThat(Async.run(() -> prices.computed() + prices.computed())).isEqualTo("priceprice");
     assertThat(trace.all()).containsExactly("ran");
+  }
+
+  @Test
+  void methodThatNeverSuspendsGivesNoOtherTaskATurn() throws Exception {
+    int[] total = {0};
+    Coroutine.OfVoid add = () -> {
+      for (int i = 0; i < 1000; i++) {
+        total[0] += prices.computed().length() + prices.retriedRate();
+      }
+    };
+
+    TransactionFixture.run(() -> {
+      createTask(add);
+      createTask(add);
+    });
+
+    assertThat(total[0]).isEqualTo(2000 * 6);
   }
 
   @Test

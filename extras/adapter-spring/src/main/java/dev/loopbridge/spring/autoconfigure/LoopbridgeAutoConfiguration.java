@@ -1,5 +1,6 @@
 package dev.loopbridge.spring.autoconfigure;
 
+import dev.loopbridge.spring.internal.cancellation.CancellationConfiguration;
 import dev.loopbridge.spring.internal.checks.ChecksConfiguration;
 import dev.loopbridge.spring.internal.operations.OperationsConfiguration;
 import dev.loopbridge.spring.internal.scheduling.SchedulingConfiguration;
@@ -13,6 +14,7 @@ import org.springframework.context.annotation.Import;
 @AutoConfiguration
 @Import({
   ChecksConfiguration.class,
+  CancellationConfiguration.class,
   WebConfiguration.class,
   SchedulingConfiguration.class,
   TransactionConfiguration.class,

@@ -1,6 +1,5 @@
 package dev.loopbridge.spring.internal;
 
-import java.lang.reflect.UndeclaredThrowableException;
 import org.aopalliance.intercept.MethodInvocation;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.support.AopUtils;
@@ -13,10 +12,8 @@ public final class Invocations {
   public static @Nullable Object proceed(MethodInvocation call) throws Exception {
     try {
       return call.proceed();
-    } catch (Exception | Error e) {
-      throw e;
     } catch (Throwable e) {
-      throw new UndeclaredThrowableException(e);
+      throw Failures.asException(e);
     }
   }
 

@@ -1,7 +1,20 @@
 package dev.loopbridge.spring.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.loopbridge.Coroutine;
 import dev.loopbridge.internal.diagnostics.TaskDump;
 import dev.loopbridge.internal.task.CurrentTask;
+import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.InlineScope;
+import dev.loopbridge.internal.task.Scope;
+import dev.loopbridge.internal.task.TaskState;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** All that the starter needs of the kernel beyond its public API. */
 public final class Kernel {
@@ -12,6 +25,56 @@ public final class Kernel {
     return CurrentTask.inCoroutine();
   }
 
+  /** Returns whether the caller is a coroutine with a Context, where Reactor refuses to block. */
+  public static boolean inCoroutineWithContext() {
+    return inCoroutine() && caller().environment() != null;
+  }
+
+  /** Returns how many cancels the caller was thrown and nobody has withdrawn; 0 outside coroutines. */
+  public static int standingCancels() {
+    TaskState<?> task = CurrentTask.orNull();
+    return task == null ? 0 : task.cancellation.standingCancels();
+  }
+
+  /** Runs {@code code} on this thread as an operator would run: any call that could suspend fails. */
+  public static @Nullable Object callOutsideCoroutine(Callable<@Nullable Object> code)
+      throws Exception {
+    FutureTask<@Nullable Object> call = new FutureTask<>(code);
+    CurrentTask.runOutside(call);
+    try {
+      return call.get();
+    } catch (ExecutionException e) {
+      throw Failures.asException(requireNonNull(e.getCause()));
+    }
+  }
+
+  /** As {@code Async.scope}, which yields now and then. This suspends only for the body or its work. */
+  @SuppressWarnings("NullAway") // NullAway cannot see that a Coroutine may return null.
+  public static @Nullable Object scopeWithoutYield(Coroutine<@Nullable Object> body) {
+    TaskState<?> task = CurrentTask.require("scope()");
+    task.suspension.checkpointWithoutYield();
+    return InlineScope.runWithoutCheckpoint(
+        task, task.unread(), task.environment(), body::await, UnaryOperator.identity());
+  }
+
+  /**
+   * For the body of a scope: gives {@code observer} each failure that leaves one of its tasks
+   * unfinished. The observer runs on the caller's loop, and must be quick.
+   */
+  public static void observeUnfinishedWork(Consumer<Throwable> observer) {
+    Scope.observeUnfinishedWork(caller(), observer);
+  }
+
+  /** Gives a value that no call will return to the calling task's discard hook. */
+  public static void discard(@Nullable Object value) {
+    Discards.discard(caller().environment(), value);
+  }
+
+  /** Reports a failure that no call will throw, as one that nobody awaited is reported. */
+  public static void report(Throwable failure) {
+    caller().unread().report(failure);
+  }
+
   /** Returns the number of tasks in this JVM that have not ended. */
   public static int countLiveTasks() {
     return TaskDump.countLiveTasks();
@@ -20,5 +83,9 @@ public final class Kernel {
   /** Returns whether any task in this JVM has been cancelled by its owner, and has not ended. */
   public static boolean hasCleanUpUnderWay() {
     return TaskDump.hasCleanUpUnderWay();
+  }
+
+  private static TaskState<?> caller() {
+    return CurrentTask.caller("The starter's advice");
   }
 }

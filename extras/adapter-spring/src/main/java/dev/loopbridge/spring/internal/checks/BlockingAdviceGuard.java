@@ -1,10 +1,10 @@
 package dev.loopbridge.spring.internal.checks;
 
-import static dev.loopbridge.reactor.ReactorBridge.await;
-
+import dev.loopbridge.spring.internal.ExistingProxyPostProcessor;
 import dev.loopbridge.spring.internal.Invocations;
 import dev.loopbridge.spring.internal.Kernel;
 import dev.loopbridge.spring.internal.Methods;
+import dev.loopbridge.spring.internal.RefusedCallException;
 import java.lang.reflect.Method;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -14,39 +14,29 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.aop.Advisor;
 import org.springframework.aop.Pointcut;
 import org.springframework.aop.framework.Advised;
-import org.springframework.aop.framework.AopInfrastructureBean;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultPointcutAdvisor;
 import org.springframework.aop.support.StaticMethodMatcherPointcut;
-import org.springframework.beans.factory.config.BeanPostProcessor;
-import reactor.core.publisher.Mono;
 
 /**
  * Keeps a method from suspending under {@link BlockingAdvice}. It acts only on calls from a
  * coroutine, since the same declaration is sound in blocking code.
- *
- * <p>This post-processor is unordered, so it runs after those that add the blocking advice, and can
- * put its guard in front of that advice.
  */
-final class BlockingAdviceGuard implements BeanPostProcessor {
+final class BlockingAdviceGuard extends ExistingProxyPostProcessor {
   private final Pointcut guarded = new StaticMethodMatcherPointcut() {
     @Override
     public boolean matches(Method method, Class<?> type) {
       return Methods.isPlain(method) && BlockingAdvice.on(method, type).isPresent();
     }
   };
+  private final Advisor advisor =
+      new DefaultPointcutAdvisor(guarded, (MethodInterceptor) this::guard);
 
   @Override
-  public Object postProcessAfterInitialization(Object bean, String name) {
-    if (bean instanceof Advised proxy
-        && !(bean instanceof AopInfrastructureBean)
-        && !proxy.isFrozen()
-        && AopUtils.canApply(guarded, AopUtils.getTargetClass(bean))) {
-      proxy.addAdvisor(
-          indexOfBlockingAdvice(proxy.getAdvisors()),
-          new DefaultPointcutAdvisor(guarded, (MethodInterceptor) this::guard));
+  protected void advise(Advised proxy) {
+    if (AopUtils.canApply(guarded, AopUtils.getTargetClass(proxy))) {
+      insert(proxy, indexOfBlockingAdvice(proxy.getAdvisors()), advisor);
     }
-    return bean;
   }
 
   /** The guard goes here and not first, since earlier advice, such as a security check, may suspend. */
@@ -57,6 +47,7 @@ final class BlockingAdviceGuard implements BeanPostProcessor {
         .orElse(0);
   }
 
+  @SuppressWarnings("NullAway") // NullAway cannot see that a Callable may return null.
   private @Nullable Object guard(MethodInvocation call) throws Throwable {
     if (!Kernel.inCoroutine()) {
       return call.proceed();
@@ -65,9 +56,9 @@ final class BlockingAdviceGuard implements BeanPostProcessor {
     if (Stream.of(method.getExceptionTypes()).anyMatch(t -> t.isAssignableFrom(Exception.class))) {
       throw refusal(call, null);
     }
-    // The method cannot await, but it could sleep, emit or iterate. Those fail in an operator.
+    // The method cannot await, but it could sleep, emit or iterate. This makes those calls fail.
     try {
-      return await(Mono.fromCallable(() -> Invocations.proceed(call)));
+      return Kernel.callOutsideCoroutine(() -> Invocations.proceed(call));
     } catch (IllegalStateException e) {
       throw isRefusalToSuspend(e) ? refusal(call, e) : e;
     }
@@ -80,11 +71,11 @@ final class BlockingAdviceGuard implements BeanPostProcessor {
         || thrower.equals(Invocations.class.getName());
   }
 
-  private static IllegalStateException refusal(MethodInvocation call, @Nullable Exception cause) {
+  private static RefusedCallException refusal(MethodInvocation call, @Nullable Exception cause) {
     Method method = call.getMethod();
     BlockingAdvice advice =
         BlockingAdvice.on(method, Invocations.targetClass(call)).orElseThrow();
-    return new IllegalStateException(
+    return new RefusedCallException(
         Methods.nameOf(method) + " " + advice.refusal()
             + " If it only blocks, call it in toThread(() -> ...).",
         cause);

@@ -7,6 +7,7 @@ import dev.loopbridge.spring.internal.Invocations;
 import dev.loopbridge.spring.internal.Kernel;
 import dev.loopbridge.spring.internal.Methods;
 import dev.loopbridge.spring.internal.RunningBodies;
+import dev.loopbridge.spring.internal.cancellation.CancelGuard;
 import java.lang.reflect.Method;
 import java.util.concurrent.CancellationException;
 import org.aopalliance.intercept.MethodInterceptor;
@@ -20,6 +21,7 @@ import org.springframework.aop.support.StaticMethodMatcherPointcut;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.scheduling.annotation.Scheduled;
+import reactor.core.publisher.Mono;
 
 /**
  * Advises each {@code @Suspending @Scheduled} method to start a coroutine and wait for it. To the
@@ -64,7 +66,9 @@ final class SuspendingJobs extends AbstractBeanFactoryAwareAdvisingPostProcessor
       return call.proceed();
     }
     try {
-      return Async.run(() -> await(bodies.monoOf(() -> Invocations.proceed(call))));
+      // The proxy's own guard is outside this coroutine, and cannot see its cancels.
+      Mono<Object> job = bodies.monoOf(() -> CancelGuard.guard(() -> Invocations.proceed(call)));
+      return Async.run(() -> await(job));
     } catch (ShuttingDown e) {
       if (call.getMethod().getReturnType() != void.class) {
         throw e;

@@ -3,7 +3,9 @@ package dev.loopbridge.spring.internal.transaction;
 import static dev.loopbridge.reactor.ReactorBridge.context;
 
 import dev.loopbridge.spring.internal.Kernel;
+import dev.loopbridge.spring.internal.cancellation.CancelGuard;
 import java.lang.reflect.Method;
+import org.jspecify.annotations.Nullable;
 import org.springframework.context.ApplicationEvent;
 import org.springframework.context.ApplicationListener;
 import org.springframework.core.Ordered;
@@ -47,6 +49,11 @@ final class CoroutineEventListenerFactory extends RestrictedTransactionalEventLi
       } else {
         super.onApplicationEvent(event);
       }
+    }
+
+    @Override
+    protected @Nullable Object doInvoke(@Nullable Object... arguments) {
+      return CancelGuard.guardListener(() -> super.doInvoke(arguments));
     }
 
     private static boolean springFindsTransactionOf(ApplicationEvent event) {
