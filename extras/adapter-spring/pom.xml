@@ -17,6 +17,8 @@
 
   <properties>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <resilience4j.version>2.4.0</resilience4j.version>
+    <resilience4j.starter>resilience4j-spring-boot4</resilience4j.starter>
     <!-- Spring's test support needs JUnit 6. -->
     <junit.version>6.1.3</junit.version>
     <maven.compiler.parameters>true</maven.compiler.parameters>
@@ -75,6 +77,17 @@
       <artifactId>micrometer-core</artifactId>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-spring6</artifactId>
+      <version>${resilience4j.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.aspectj</groupId>
+      <artifactId>aspectjweaver</artifactId>
+      <optional>true</optional>
+    </dependency>
 
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -113,8 +126,15 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>org.aspectj</groupId>
-      <artifactId>aspectjweaver</artifactId>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>${resilience4j.starter}</artifactId>
+      <version>${resilience4j.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.github.resilience4j</groupId>
+      <artifactId>resilience4j-reactor</artifactId>
+      <version>${resilience4j.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -213,6 +233,7 @@
       <properties>
         <spring-boot.version>3.5.16</spring-boot.version>
         <reactor.version>3.7.19</reactor.version>
+        <resilience4j.starter>resilience4j-spring-boot3</resilience4j.starter>
         <junit.version>5.14.5</junit.version>
       </properties>
       <dependencies>

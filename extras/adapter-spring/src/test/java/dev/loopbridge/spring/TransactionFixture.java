@@ -9,6 +9,7 @@ import dev.loopbridge.Coroutine;
 import io.r2dbc.pool.ConnectionPool;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -40,11 +41,17 @@ abstract class TransactionFixture extends WebFixture {
   /** The pool has no event for this, and takes a connection back a moment after its last use. */
   static void waitUntilAllConnectionsAreBack(ConnectionPool pool) {
     var metrics = pool.getMetrics().orElseThrow();
+    eventually(
+        "A connection has leaked",
+        () -> metrics.acquiredSize() + metrics.pendingAcquireSize() == 0);
+  }
+
+  static void eventually(String otherwise, BooleanSupplier condition) {
     Flux.interval(Duration.ZERO, Duration.ofMillis(2))
         .onBackpressureDrop()
-        .filter(tick -> metrics.acquiredSize() + metrics.pendingAcquireSize() == 0)
+        .filter(tick -> condition.getAsBoolean())
         .next()
-        .timeout(Trace.PATIENCE, Mono.error(() -> new AssertionError("A connection has leaked")))
+        .timeout(Trace.PATIENCE, Mono.error(() -> new AssertionError(otherwise)))
         .block();
   }
 

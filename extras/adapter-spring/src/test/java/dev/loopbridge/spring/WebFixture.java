@@ -28,6 +28,8 @@ abstract class WebFixture {
     HandlerTest.Pages.class,
     HandlerTest.Advisers.class,
     ProxiedHandlerTest.Controllers.class,
+    Resilience4jTest.Vendor.class,
+    Resilience4jTest.GuardedClass.class,
     StreamingTest.Streams.class,
     TransactionCancelTest.Writer.class,
     TransactionEventTest.Listeners.class,

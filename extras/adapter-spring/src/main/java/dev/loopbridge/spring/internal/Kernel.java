@@ -50,7 +50,8 @@ public final class Kernel {
 
   /** As {@code Async.scope}, which yields now and then. This suspends only for the body or its work. */
   @SuppressWarnings("NullAway") // NullAway cannot see that a Coroutine may return null.
-  public static @Nullable Object scopeWithoutYield(Coroutine<@Nullable Object> body) {
+  public static @Nullable Object scopeWithoutYield(Coroutine<@Nullable Object> body)
+      throws Exception {
     TaskState<?> task = CurrentTask.require("scope()");
     task.suspension.checkpointWithoutYield();
     return InlineScope.runWithoutCheckpoint(

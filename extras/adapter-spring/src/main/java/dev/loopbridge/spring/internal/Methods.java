@@ -24,8 +24,12 @@ public final class Methods {
 
   /** Returns whether the method is declared to return a value or void, and not a publisher or stage. */
   public static boolean isPlain(Method method) {
-    return ReactiveAdapterRegistry.getSharedInstance().getAdapter(method.getReturnType()) == null
-        && !KotlinDetector.isSuspendingFunction(method);
+    return !isReactive(method.getReturnType()) && !KotlinDetector.isSuspendingFunction(method);
+  }
+
+  /** Returns whether Spring knows {@code type} as a publisher or a stage. */
+  public static boolean isReactive(Class<?> type) {
+    return ReactiveAdapterRegistry.getSharedInstance().getAdapter(type) != null;
   }
 
   /** Returns whether the method is plain, and it or its bean is {@link Suspending}. */
