@@ -1,19 +1,25 @@
 package dev.loopbridge.spring;
 
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.loopbridge.Output;
 import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.cache.annotation.Cacheable;
 import org.springframework.retry.annotation.Retryable;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestControllerAdvice;
 import reactor.core.publisher.Mono;
 
 @SuppressWarnings("UnusedMethod") // Spring finds them.
@@ -106,6 +112,30 @@ class DeclarationTest {
     void get() {}
   }
 
+  @Suspending
+  @RestControllerAdvice
+  static class Advice {
+    @ExceptionHandler(IOException.class)
+    void get() {}
+  }
+
+  @Retention(RetentionPolicy.RUNTIME)
+  @Suspending
+  @interface Composed {}
+
+  @Composed
+  static class ComposedService {}
+
+  static class InheritingService extends ComposedService {}
+
+  @Suspending
+  static class NotYetMigrated {
+    @GetMapping
+    Mono<String> get() {
+      return Mono.empty();
+    }
+  }
+
   static Stream<Arguments> faults() {
     return Stream.of(
         arguments(PrivateHandler.class, "it is private. Remove that modifier."),
@@ -129,5 +159,18 @@ class DeclarationTest {
     assertThatThrownBy(() -> Beans.start(bean))
         .rootCause()
         .hasMessageContainingAll(bean.getSimpleName() + ".get()", fix);
+  }
+
+  @ParameterizedTest
+  @ValueSource(classes = {Advice.class, ComposedService.class, InheritingService.class})
+  void suspendingClassWithNoHandlerOrScheduledMethodFailsTheStartUp(Class<?> bean) {
+    assertThatThrownBy(() -> Beans.start(bean))
+        .rootCause()
+        .hasMessageContainingAll(bean.getSimpleName() + " is @Suspending", "only for a request");
+  }
+
+  @Test
+  void suspendingClassWhoseHandlersAreAllReactiveStarts() {
+    assertThatNoException().isThrownBy(() -> Beans.start(NotYetMigrated.class).close());
   }
 }

@@ -27,6 +27,7 @@ abstract class WebFixture {
     HandlerTest.OneSuspendingMethod.class,
     HandlerTest.Pages.class,
     HandlerTest.Advisers.class,
+    HttpInterfaceTest.Clients.class,
     ProxiedHandlerTest.Controllers.class,
     Resilience4jTest.Vendor.class,
     Resilience4jTest.GuardedClass.class,

@@ -40,8 +40,11 @@ public final class Methods {
   }
 
   public static boolean isHandler(Method method) {
-    MergedAnnotations annotations = MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY);
-    return annotations.isPresent(REQUEST_MAPPING) || annotations.isPresent(HTTP_EXCHANGE);
+    return hasAnnotation(method, REQUEST_MAPPING) || isHttpExchange(method);
+  }
+
+  public static boolean isHttpExchange(Method method) {
+    return hasAnnotation(method, HTTP_EXCHANGE);
   }
 
   public static boolean isScheduled(Method method) {
@@ -58,5 +61,9 @@ public final class Methods {
   /** Names a method for an error message, as in {@code Orders.place()}. */
   public static String nameOf(Method method) {
     return ClassUtils.getShortName(method.getDeclaringClass()) + "." + method.getName() + "()";
+  }
+
+  private static boolean hasAnnotation(Method method, String annotation) {
+    return MergedAnnotations.from(method, SearchStrategy.TYPE_HIERARCHY).isPresent(annotation);
   }
 }

@@ -17,4 +17,9 @@ public final class ChecksConfiguration {
   static BlockingAdviceGuard loopbridgeBlockingAdviceGuard() {
     return new BlockingAdviceGuard();
   }
+
+  @Bean
+  static HttpInterfaceGuard loopbridgeHttpInterfaceGuard() {
+    return new HttpInterfaceGuard();
+  }
 }

@@ -16,8 +16,12 @@ import org.springframework.core.annotation.AnnotationUtils;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
 
-/** Fails the start-up for a handler or scheduled method that could not run as it is declared. */
+/** Fails the start-up for a {@code @Suspending} method or class that cannot work as declared. */
 final class DeclarationCheck implements BeanPostProcessor, PriorityOrdered {
+  private static final String NO_ENTRY_POINT = "is @Suspending, which starts a coroutine only for a"
+      + " request handler or a @Scheduled method. Remove it: a method that a coroutine calls needs"
+      + " no annotation, and any other can return mono(() -> ...).";
+
   @Override
   public int getOrder() {
     return LOWEST_PRECEDENCE;
@@ -27,15 +31,24 @@ final class DeclarationCheck implements BeanPostProcessor, PriorityOrdered {
   public Object postProcessBeforeInitialization(Object bean, String name) {
     Class<?> type = ClassUtils.getUserClass(bean);
     if (AnnotationUtils.isCandidateClass(type, Suspending.class) && !Proxy.isProxyClass(type)) {
-      for (Method method :
-          ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS)) {
+      Method[] methods =
+          ReflectionUtils.getUniqueDeclaredMethods(type, ReflectionUtils.USER_DECLARED_METHODS);
+      for (Method method : methods) {
         String fault = faultOf(method, type);
         if (fault != null) {
           throw new IllegalStateException(Methods.nameOf(method) + " " + fault);
         }
       }
+      if (AnnotatedElementUtils.hasAnnotation(type, Suspending.class)
+          && Stream.of(methods).noneMatch(DeclarationCheck::isEntryPoint)) {
+        throw new IllegalStateException(ClassUtils.getShortName(type) + " " + NO_ENTRY_POINT);
+      }
     }
     return bean;
+  }
+
+  private static boolean isEntryPoint(Method method) {
+    return Methods.isHandler(method) || Methods.isScheduled(method);
   }
 
   private static @Nullable String faultOf(Method method, Class<?> type) {
@@ -50,12 +63,8 @@ final class DeclarationCheck implements BeanPostProcessor, PriorityOrdered {
               + " Annotate it with @Suspending, and have it return void."
           : null;
     }
-    if (!Methods.isHandler(method) && !Methods.isScheduled(method)) {
-      return annotated
-          ? "is @Suspending, which starts a coroutine only for a request handler or a @Scheduled"
-              + " method. Remove it: a method that a coroutine calls needs no annotation, and any"
-              + " other can return mono(() -> ...)."
-          : null;
+    if (!isEntryPoint(method)) {
+      return annotated ? NO_ENTRY_POINT : null;
     }
     return Stream.of(proxyFault(method, type), outputFault(method), adviceFault(method, type))
         .filter(Objects::nonNull)
