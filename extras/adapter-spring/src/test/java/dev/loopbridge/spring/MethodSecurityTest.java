@@ -1,16 +1,20 @@
 package dev.loopbridge.spring;
 
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitList;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
+import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.spring.HandlerTest.later;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loopbridge.Async;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Output;
+import java.io.IOException;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.time.Duration;
@@ -39,6 +43,7 @@ import org.springframework.security.access.hierarchicalroles.RoleHierarchyImpl;
 import org.springframework.security.access.prepost.PostAuthorize;
 import org.springframework.security.access.prepost.PostFilter;
 import org.springframework.security.access.prepost.PreAuthorize;
+import org.springframework.security.access.prepost.PreFilter;
 import org.springframework.security.authentication.TestingAuthenticationToken;
 import org.springframework.security.authorization.AuthorityReactiveAuthorizationManager;
 import org.springframework.security.authorization.AuthorizationResult;
@@ -51,6 +56,7 @@ import org.springframework.security.config.annotation.method.configuration.Enabl
 import org.springframework.security.config.annotation.method.configuration.EnableReactiveMethodSecurity;
 import org.springframework.security.core.annotation.AnnotationTemplateExpressionDefaults;
 import org.springframework.security.core.context.ReactiveSecurityContextHolder;
+import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
@@ -108,6 +114,23 @@ class MethodSecurityTest {
     @HandleAuthorizationDenied(handlerClass = Mask.class)
     String masked() {
       return "gold";
+    }
+
+    @OnlyFor("alice")
+    @HandleAuthorizationDenied(handlerClass = Mask.class)
+    void maskedStream(Output<String> out) {
+      out.emit("gold");
+    }
+
+    @OnlyFor("alice")
+    @HandleAuthorizationDenied(handlerClass = Mask.class)
+    Flux<String> maskedFlux() {
+      return Flux.just("gold");
+    }
+
+    @PreFilter("filterObject == authentication.name")
+    void reject(Flux<String> owners) throws Exception {
+      throw new IOException(awaitList(owners).toString());
     }
 
     @PreAuthorize("authentication.name == 'alice'")
@@ -261,6 +284,24 @@ class MethodSecurityTest {
   }
 
   @Test
+  void denialHandlersResultIsTheOnlyItemOfAStream() throws Exception {
+    Vault vault = vault(Application.class);
+
+    assertThat(as("bob", () -> awaitList(flux(vault::maskedStream))))
+        .isEqualTo(as("bob", () -> awaitList(vault.maskedFlux())))
+        .containsExactly("***");
+  }
+
+  @Test
+  void preFilterFiltersAPublisherArgumentAndLetsACheckedFailureOut() throws Exception {
+    Vault vault = vault(Application.class);
+
+    Throwable thrown = as("bob", () -> catchThrowable(() -> vault.reject(Flux.just("al", "bob"))));
+
+    assertThat(thrown).isInstanceOf(IOException.class).hasMessage("[bob]");
+  }
+
+  @Test
   void reactiveMethodIsGuardedAsEver() throws Exception {
     Vault vault = vault(Application.class);
 
@@ -317,7 +358,7 @@ class MethodSecurityTest {
     return beans.getBean(Vault.class);
   }
 
-  private static <T> T as(String name, Coroutine<T> call) throws Exception {
+  static <T> T as(String name, Coroutine<T> call) throws Exception {
     return Async.run(() -> await(mono(call).contextWrite(user(name))));
   }
 

@@ -35,7 +35,8 @@ abstract class WebFixture {
     TransactionCancelTest.Writer.class,
     TransactionEventTest.Listeners.class,
     TransactionTest.Audited.class,
-    TransactionTest.Auditor.class
+    TransactionTest.Auditor.class,
+    UncheckedResultTest.Accounts.class
   })
   static class Application {
     @Bean

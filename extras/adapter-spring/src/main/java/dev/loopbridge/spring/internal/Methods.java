@@ -3,7 +3,9 @@ package dev.loopbridge.spring.internal;
 import dev.loopbridge.Output;
 import dev.loopbridge.spring.Suspending;
 import java.lang.reflect.Method;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.KotlinDetector;
 import org.springframework.core.ReactiveAdapterRegistry;
 import org.springframework.core.annotation.AnnotatedElementUtils;
@@ -56,6 +58,13 @@ public final class Methods {
   public static int countOutputs(Method method) {
     return (int)
         Stream.of(method.getParameterTypes()).filter(Output.class::equals).count();
+  }
+
+  /** Returns the first {@link Output} among the arguments of a call. */
+  @SuppressWarnings("unchecked") // The caller answers for what it emits.
+  public static Optional<Output<Object>> outputAmong(@Nullable Object[] arguments) {
+    return Stream.of(arguments).filter(Output.class::isInstance).findFirst().map(out ->
+        (Output<Object>) out);
   }
 
   /** Names a method for an error message, as in {@code Orders.place()}. */

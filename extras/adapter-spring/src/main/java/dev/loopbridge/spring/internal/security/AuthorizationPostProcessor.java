@@ -1,5 +1,9 @@
 package dev.loopbridge.spring.internal.security;
 
+import static dev.loopbridge.spring.internal.security.PlainMethodChecks.postAuthorize;
+import static dev.loopbridge.spring.internal.security.PlainMethodChecks.preAuthorize;
+import static dev.loopbridge.spring.internal.security.PlainMethodChecks.preFilter;
+
 import org.springframework.beans.factory.annotation.AnnotatedBeanDefinition;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -10,7 +14,7 @@ import org.springframework.security.config.annotation.method.configuration.Enabl
 import org.springframework.util.function.SingletonSupplier;
 
 /**
- * Wraps the two advisors of {@code @EnableReactiveMethodSecurity}. Any other advisor may decide by
+ * Wraps the advisors of {@code @EnableReactiveMethodSecurity}. Any other advisor may decide by
  * rules that are not known here. It is left alone, and goes on refusing a plain method.
  */
 final class AuthorizationPostProcessor implements BeanPostProcessor, PriorityOrdered {
@@ -39,10 +43,16 @@ final class AuthorizationPostProcessor implements BeanPostProcessor, PriorityOrd
       return bean;
     }
     return switch (name) {
-      case "preAuthorizeAuthorizationMethodInterceptor" ->
-        new PreAuthorizeAdvisor(stock, SingletonSupplier.of(managers::before)::obtain);
-      case "postAuthorizeAuthorizationMethodInterceptor" ->
-        new PostAuthorizeAdvisor(stock, SingletonSupplier.of(managers::after)::obtain);
+      case "preAuthorizeAuthorizationMethodInterceptor" -> {
+        var manager = SingletonSupplier.of(managers::before);
+        yield new PlainMethodAdvisor(stock, call -> preAuthorize(call, manager.obtain()));
+      }
+      case "postAuthorizeAuthorizationMethodInterceptor" -> {
+        var manager = SingletonSupplier.of(managers::after);
+        yield new PlainMethodAdvisor(stock, call -> postAuthorize(call, manager.obtain()));
+      }
+      case "preFilterAuthorizationMethodInterceptor" ->
+        new PlainMethodAdvisor(stock, call -> preFilter(call, stock));
       default -> bean;
     };
   }
