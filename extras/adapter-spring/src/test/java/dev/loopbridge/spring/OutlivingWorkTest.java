@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Future;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
@@ -21,11 +22,15 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.annotation.Propagation;
 import reactor.core.Disposable;
+import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
 import reactor.test.scheduler.VirtualTimeScheduler;
 
 /** Work that goes on after its transaction has ended: shielded, or a clean-up that is too slow. */
 class OutlivingWorkTest extends TransactionFixture {
+  private static final String UNDONE = "A rollback has undone an earlier statement";
+
+  private final Sinks.Empty<Void> debited = Sinks.empty();
   private final Sinks.Empty<Void> ended = Sinks.empty();
   private final CompletableFuture<Future<Void>> shielded = new CompletableFuture<>();
 
@@ -107,6 +112,60 @@ class OutlivingWorkTest extends TransactionFixture {
     assertThat(notes.committed()).containsExactly("before", "later");
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"REQUIRED", "REQUIRES_NEW", "NESTED", "SUPPORTS", "NOT_SUPPORTED"})
+  void shieldedWorkCannotGoOnInAnyMethodOnceARollbackHasUndoneItsStatement(Propagation mode)
+      throws Exception {
+    run(() -> {
+      surviving(() ->
+          tx.required(() -> failOnceDebited(() -> transfer(() -> call(mode, this::credit)))));
+      assertShieldedWorkIsRefused();
+    });
+
+    assertThat(notes.committed()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"REQUIRED", "NESTED"})
+  void shieldedMethodThatIsRunningAtTheRollbackFails(Propagation mode) throws Exception {
+    run(() -> {
+      surviving(() ->
+          tx.required(() -> failOnceDebited(() -> call(mode, () -> transfer(this::credit)))));
+      assertShieldedWorkIsRefused();
+    });
+
+    assertThat(notes.committed()).isEmpty();
+  }
+
+  @Test
+  void shieldedWorkFailsOnceASavepointHasUndoneItsStatement() throws Exception {
+    Mono<Void> chain = notes.insert("debit").then(ended.asMono()).then(notes.insert("credit"));
+    run(() -> tx.required(() -> {
+      Future<?>[] shieldedChain = new Future<?>[1];
+      surviving(() -> tx.nested(() -> {
+        shieldedChain[0] = shield(toFuture(chain));
+        tx.nested(() -> shieldOnceDebited(() -> transfer(this::credit)));
+        throw new IOException();
+      }));
+      assertShieldedWorkIsRefused();
+      assertThatThrownBy(shieldedChain[0]::await).hasStackTraceContaining(UNDONE);
+      notes.write("outer");
+    }));
+
+    assertThat(notes.committed()).containsExactly("outer");
+  }
+
+  @Test
+  void shieldedWorkGoesOnAfterASavepointOfItsOwnHasRolledBack() throws Exception {
+    run(() -> tx.required(() -> shield(createTask(() -> {
+          surviving(() -> tx.nested(() -> writeAndFail("undone")));
+          notes.write("kept");
+        }))
+        .await()));
+
+    assertThat(notes.committed()).containsExactly("kept");
+  }
+
   @Test
   void shieldedRequiresNewStaysAllOrNothingAcrossTheCommit() throws Exception {
     Sinks.Empty<Void> entered = Sinks.empty();
@@ -155,6 +214,31 @@ class OutlivingWorkTest extends TransactionFixture {
       outlastTheLimit();
       notes.write("late");
     }));
+  }
+
+  private void transfer(Coroutine.OfVoid credit) throws Exception {
+    notes.write("debit");
+    debited.tryEmitEmpty().orThrow();
+    await(ended.asMono());
+    credit.await();
+  }
+
+  private void credit() throws Exception {
+    notes.write("credit");
+  }
+
+  private void shieldOnceDebited(Coroutine.OfVoid work) throws Exception {
+    shielded.complete(shield(createTask(work)));
+    await(debited.asMono());
+  }
+
+  private void failOnceDebited(Coroutine.OfVoid work) throws Exception {
+    shieldOnceDebited(work);
+    throw new IOException();
+  }
+
+  private void assertShieldedWorkIsRefused() {
+    assertThatThrownBy(this::finishShieldedWork).hasStackTraceContaining(UNDONE);
   }
 
   private void shieldUntilTheEnd(Coroutine.OfVoid work) {

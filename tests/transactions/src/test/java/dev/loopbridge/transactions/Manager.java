@@ -10,6 +10,8 @@ import reactor.core.publisher.Mono;
 /** Spring's manager, whose begin and rollback a test can hold up. */
 @SuppressWarnings("serial") // Serializable only by descent.
 final class Manager extends R2dbcTransactionManager {
+  final Gate rollbackIsHeld = new Gate();
+
   private volatile Mono<Void> duringBegin = Mono.empty();
   private volatile Mono<Void> beforeRollback = Mono.empty();
 
@@ -23,7 +25,7 @@ final class Manager extends R2dbcTransactionManager {
   }
 
   void holdRollbacks(Gate until) {
-    beforeRollback = until.opened();
+    beforeRollback = Mono.fromRunnable(rollbackIsHeld::open).then(until.opened());
   }
 
   @Override

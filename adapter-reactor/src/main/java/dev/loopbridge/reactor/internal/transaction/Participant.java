@@ -4,7 +4,8 @@ import dev.loopbridge.internal.streams.SourceSubscriber;
 import dev.loopbridge.internal.task.Scope;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.reactor.internal.ContextSubscriber;
-import java.util.function.BooleanSupplier;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import reactor.util.context.Context;
@@ -15,12 +16,15 @@ import reactor.util.context.Context;
  * <p>A body can still outlive the transaction. If the transaction gave up waiting, the body is
  * <i>late</i>, and its statements fail. If the body was never cancelled, as under {@code cache()},
  * its statements run outside the transaction.
+ *
+ * <p>Work that the body has shielded runs outside too, unless a rollback has <i>undone</i> one of its
+ * statements. Then its further statements fail.
  */
 public final class Participant {
   private final Transaction transaction;
   private final SharedContext shared;
-  /** Whether this body is being awaited by one that is late. */
-  private final BooleanSupplier awaiterIsLate;
+  /** The await in this transaction that has subscribed to the body, and whose fate it shares. */
+  private final TransactionView.@Nullable Loan<?> awaiter;
 
   // All under the transaction's monitor.
   /** Set while the body or its work runs. */
@@ -30,10 +34,11 @@ public final class Participant {
   /** The view in which the body began another transaction by calling a manager itself. */
   private @Nullable TransactionView viewOfManualTransaction;
 
-  Participant(Transaction transaction, SharedContext shared, BooleanSupplier awaiterIsLate) {
+  Participant(
+      Transaction transaction, SharedContext shared, TransactionView.@Nullable Loan<?> awaiter) {
     this.transaction = transaction;
     this.shared = shared;
-    this.awaiterIsLate = awaiterIsLate;
+    this.awaiter = awaiter;
   }
 
   /** Returns the participant for a body that is subscribed to with {@code context}, if it is one. */
@@ -46,10 +51,14 @@ public final class Participant {
     return shared.putInto(ofSubscriber.delete(TransactionView.Loan.class));
   }
 
-  /** Returns {@code context} as {@code task} should see it: without a transaction that it has left. */
+  /** Returns {@code context} such that a statement does there what it would in an await by {@code task}. */
   public Context asSeenBy(TaskState<?> task, Context context) {
     synchronized (transaction) {
-      return isOutside(owns(task)) ? TransactionContexts.removeFrom(context) : context;
+      Refusal refusal = refusalFor(task);
+      if (refusal != null) {
+        return TransactionView.refusing(transaction, shared, refusal).addTo(context);
+      }
+      return transaction.admitsAwaits() ? context : TransactionContexts.removeFrom(context);
     }
   }
 
@@ -85,27 +94,68 @@ public final class Participant {
       if (viewOfManualTransaction != null && viewOfManualTransaction.isSuspended()) {
         return new ContextSubscriber<>(source, subscriber, viewOfManualTransaction.addTo(context));
       }
-      boolean owned = owns(subscriber.task());
-      return isOutside(owned)
-          ? new ContextSubscriber<>(source, subscriber, TransactionContexts.removeFrom(context))
-          : transaction.takeView(shared).lendTo(source, subscriber, context, this, owned);
+      Refusal refusal = refusalFor(subscriber.task());
+      if (refusal == null && !transaction.admitsAwaits()) {
+        return new ContextSubscriber<>(source, subscriber, TransactionContexts.removeFrom(context));
+      }
+      TransactionView view = refusal == null
+          ? transaction.takeView(shared)
+          : TransactionView.refusing(transaction, shared, refusal);
+      return view.lendTo(source, subscriber, context, this);
     }
   }
 
-  private boolean owns(TaskState<?> task) {
+  // ---- Under the transaction's monitor
+
+  /** Returns whether {@code task} is the body or its work, as opposed to shielded. */
+  boolean owns(TaskState<?> task) {
     return body != null && Scope.isWorkOf(body, task);
   }
 
-  private boolean isOutside(boolean owned) {
-    return !transaction.admitsAwaits() && !(owned && isLate());
+  /** Returns why the statements of {@code task}, which is running, must fail, if they must. */
+  @Nullable
+  Refusal refusalFor(TaskState<?> task) {
+    return owns(task) ? refusalForOwnWork() : refusalForShielded(lineageOf(task));
   }
 
-  /** Call this under the transaction's monitor, and only once the transaction is closing. */
-  boolean isLate() {
-    return body != null && (cancelled || awaiterIsLate.getAsBoolean());
+  @Nullable
+  Refusal refusalForShielded(List<TaskState<?>> lineage) {
+    boolean undone = !lineage.isEmpty() && shared.hasUndoneUsesOf(lineage.get(lineage.size() - 1));
+    return undone ? Refusal.UNDONE : null;
   }
 
-  /** Under the monitor. The body's awaits use {@code view} until the transaction begun there ends. */
+  @Nullable
+  Refusal refusalForOwnWork() {
+    if (body != null && cancelled && !transaction.admitsAwaits()) {
+      return Refusal.LATE;
+    }
+    return body == null || awaiter == null ? null : awaiter.refusal();
+  }
+
+  /**
+   * Returns {@code task} and the tasks around it, innermost first, without the body. Any of them may
+   * be shielded later. If {@code task} is shielded now, the last one is what was passed to shield.
+   */
+  List<TaskState<?>> lineageOf(TaskState<?> task) {
+    List<TaskState<?>> lineage = new ArrayList<>(0);
+    for (TaskState<?> at = task; at != null && at != body; at = Scope.enclosingTask(at)) {
+      lineage.add(at);
+    }
+    return lineage;
+  }
+
+  /** What the body's own work does in the transaction, the await above the body does too. */
+  void countUses(int change) {
+    if (awaiter != null) {
+      awaiter.countUses(change);
+    }
+  }
+
+  boolean hasBodyEnded() {
+    return body == null || body.isDone();
+  }
+
+  /** The body's awaits use {@code view} until the transaction begun there ends. */
   void stayIn(TransactionView view) {
     viewOfManualTransaction = view;
   }

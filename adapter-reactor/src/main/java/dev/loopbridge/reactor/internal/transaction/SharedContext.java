@@ -1,8 +1,10 @@
 package dev.loopbridge.reactor.internal.transaction;
 
+import dev.loopbridge.internal.task.TaskState;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionSynchronization;
@@ -13,6 +15,10 @@ import reactor.util.context.Context;
  * are merged back into it. The transaction's monitor guards it.
  */
 final class SharedContext {
+  private final Transaction transaction;
+  /** The context of the await that this one's body runs under, if that is in the same transaction. */
+  private final @Nullable SharedContext outer;
+
   private final Context entries;
   private final TransactionContext original;
   private final Set<TransactionSynchronization> synchronizations;
@@ -24,9 +30,18 @@ final class SharedContext {
   /** The resources last seen in the original, which has none while suspended or after a savepoint. */
   private Map<Object, Object> resources = new HashMap<>();
 
-  SharedContext(Context context, Set<TransactionSynchronization> synchronizations) {
+  /** For each task that has used the transaction through this context, itself or by its work. */
+  private final Map<TaskState<?>, Uses> usesByTask = new WeakHashMap<>();
+
+  SharedContext(
+      Transaction transaction,
+      @Nullable SharedContext outer,
+      Context context,
+      Set<TransactionSynchronization> synchronizations) {
+    this.transaction = transaction;
+    this.outer = outer;
     this.entries = TransactionContexts.entriesOf(context);
-    this.original = context.get(TransactionContext.class);
+    this.original = TransactionContexts.stateIn(context);
     this.synchronizations = synchronizations;
     this.name = original.getCurrentTransactionName();
     this.isolation = original.getCurrentTransactionIsolationLevel();
@@ -37,6 +52,24 @@ final class SharedContext {
 
   boolean is(TransactionContext context) {
     return context == original;
+  }
+
+  /** Returns whether this is {@code context}, or belongs to a body that runs inside its body. */
+  boolean isInside(TransactionContext context) {
+    return is(context) || (outer != null && outer.isInside(context));
+  }
+
+  Uses usesOf(TaskState<?> task) {
+    return usesByTask.computeIfAbsent(task, first -> new Uses(transaction));
+  }
+
+  boolean hasUndoneUsesOf(TaskState<?> task) {
+    Uses uses = usesByTask.get(task);
+    return uses != null && uses.areUndone();
+  }
+
+  void onRollbackToSavepoint() {
+    usesByTask.values().forEach(Uses::onRollbackToSavepoint);
   }
 
   Context putInto(Context context) {

@@ -46,6 +46,8 @@ final class Transaction
 
   private final TransactionContext original;
   private final @Nullable String name;
+  /** False under SUPPORTS and its kin, where each statement commits by itself. */
+  private final boolean actual;
   /** A thread-safe replacement for Spring's set, which Spring reads on whichever thread cancels. */
   private final Set<TransactionSynchronization> synchronizations;
 
@@ -59,16 +61,19 @@ final class Transaction
   private @Nullable TransactionView idle;
 
   private boolean gaveUpOnCleanUps;
+  /** Spring does not announce a rollback, but it announces a commit. */
+  private boolean commits;
 
   private Transaction(TransactionContext original, Set<TransactionSynchronization> registered) {
     this.original = original;
     this.name = original.getCurrentTransactionName();
+    this.actual = original.isActualTransactionActive();
     this.synchronizations = new CopyOnWriteArraySet<>(registered);
   }
 
   /** Enters a body in the transaction of {@code context}. Returns null if none is under way. */
   static @Nullable Participant join(Context context) {
-    TransactionContext current = context.get(TransactionContext.class);
+    TransactionContext current = TransactionContexts.stateIn(context);
     TransactionView.Loan<?> awaiter = context.getOrDefault(TransactionView.Loan.class, null);
     if (awaiter != null && awaiter.isStillIn(current)) {
       return awaiter.join();
@@ -79,13 +84,11 @@ final class Transaction
         return null;
       }
       if (registered instanceof TransactionView.Synchronizations ofView) {
-        return ofView.join();
+        return ofView.join(awaiter);
       }
       Transaction transaction = findOrRegister(current, registered);
-      return new Participant(
-          transaction,
-          transaction.sharedContextOf(context),
-          awaiter != null && awaiter.isOf(transaction) ? awaiter::isLate : () -> false);
+      return transaction.enter(
+          context, awaiter != null && awaiter.isOf(transaction) ? awaiter : null);
     }
   }
 
@@ -102,10 +105,12 @@ final class Transaction
     return transaction;
   }
 
-  private synchronized SharedContext sharedContextOf(Context context) {
-    SharedContext shared = new SharedContext(context, synchronizations);
+  private synchronized Participant enter(
+      Context context, TransactionView.@Nullable Loan<?> awaiter) {
+    SharedContext outer = awaiter == null ? null : awaiter.sharedContext();
+    SharedContext shared = new SharedContext(this, outer, context, synchronizations);
     contexts.add(shared);
-    return shared;
+    return new Participant(this, shared, awaiter);
   }
 
   // ---- For participants and views, which hold the monitor
@@ -120,6 +125,11 @@ final class Transaction
 
   boolean isCompleted() {
     return phase == Phase.COMPLETED;
+  }
+
+  /** Returns whether the transaction has begun to roll back, or has ended without a commit. */
+  boolean rollsBack() {
+    return actual && phase != Phase.OPEN && !commits;
   }
 
   TransactionView takeView(SharedContext shared) {
@@ -169,6 +179,15 @@ final class Transaction
     views.forEach(view -> view.replace(key, resource, replacement));
   }
 
+  @Override
+  public synchronized void onRollbackToSavepoint(TransactionContext savepoint) {
+    contexts.stream()
+        .filter(shared -> shared.isInside(savepoint))
+        .forEach(SharedContext::onRollbackToSavepoint);
+    views.forEach(view -> view.onRollbackToSavepoint(savepoint));
+    views.forEach(TransactionView::closeIfUndone);
+  }
+
   // ---- For Spring
 
   @Override
@@ -183,7 +202,10 @@ final class Transaction
 
   @Override
   public Mono<Void> beforeCommit(boolean isReadOnly) {
-    return Mono.defer(this::awaitCleanUps);
+    return Mono.defer(() -> {
+      setCommits(true);
+      return awaitCleanUps();
+    });
   }
 
   @Override
@@ -198,7 +220,14 @@ final class Transaction
 
   @Override
   public Mono<Void> afterCompletion(int status) {
-    return Mono.fromRunnable(() -> advanceTo(Phase.COMPLETED));
+    return Mono.fromRunnable(() -> {
+      setCommits(status == STATUS_COMMITTED);
+      advanceTo(Phase.COMPLETED);
+    });
+  }
+
+  private synchronized void setCommits(boolean willOrDid) {
+    commits = willOrDid;
   }
 
   private synchronized Mono<Void> awaitCleanUps() {
@@ -221,7 +250,7 @@ final class Transaction
     boolean wasOpen = isOpen();
     phase = next;
     if (wasOpen && !isOpen()) {
-      views.forEach(TransactionView::onTransactionClosed);
+      views.forEach(TransactionView::close);
       views.clear();
       idle = null;
     }

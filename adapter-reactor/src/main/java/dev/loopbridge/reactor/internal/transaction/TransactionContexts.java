@@ -1,5 +1,7 @@
 package dev.loopbridge.reactor.internal.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.List;
@@ -20,6 +22,9 @@ public final class TransactionContexts {
   public interface StateLender {
     /** Replaces a resource in each copy that has it. */
     void replaceInCopies(Object key, Object resource, Object replacement);
+
+    /** Has the further statements fail of shielded work that has used {@code savepoint}. */
+    void onRollbackToSavepoint(TransactionContext savepoint);
   }
 
   private TransactionContexts() {}
@@ -29,6 +34,18 @@ public final class TransactionContexts {
     return TransactionContextManager.getOrCreateContextHolder()
         .andThen(TransactionContextManager.getOrCreateContext())
         .apply(Context.empty());
+  }
+
+  /** Returns the state that {@code context} must have. Reading it this way is not a use of it. */
+  static TransactionContext stateIn(Context context) {
+    return requireNonNull(context.getOrDefault(TransactionContext.class, null));
+  }
+
+  /** Throws what a statement would, if a body was given {@code state} so that its statements fail. */
+  public static void checkNotRefused(TransactionContext state) {
+    if (state.getSynchronizations() instanceof TransactionView.Synchronizations ofView) {
+      ofView.checkNotRefused();
+    }
   }
 
   public static Context entriesOf(Context context) {

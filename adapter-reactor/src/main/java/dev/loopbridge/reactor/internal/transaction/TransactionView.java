@@ -2,6 +2,7 @@ package dev.loopbridge.reactor.internal.transaction;
 
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.streams.SourceSubscriber;
+import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.reactor.internal.ContextSubscriber;
 import dev.loopbridge.reactor.internal.Relay;
 import java.util.AbstractSet;
@@ -10,12 +11,10 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.reactivestreams.Publisher;
 import org.reactivestreams.Subscription;
 import org.springframework.core.Ordered;
-import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.reactive.TransactionContext;
 import org.springframework.transaction.reactive.TransactionSynchronization;
@@ -28,7 +27,7 @@ import reactor.util.context.Context;
  * find the transaction's connection in it. {@code REQUIRES_NEW} suspends only the copy, so no other
  * await can land in the new transaction.
  *
- * <p>When the transaction closes, the copy is emptied, but its synchronizations stay active. Without
+ * <p>When the view closes, the copy is emptied, but its synchronizations stay active. Without
  * them, Spring would never release a connection that a later statement takes. With them, Spring
  * registers that connection here. The view then refuses it, or releases it when the await ends.
  *
@@ -44,11 +43,15 @@ final class TransactionView implements TransactionSynchronization, Ordered {
   // The resources and synchronizations that the copy had at its last merge with the transaction.
   private Map<Object, Object> mergedResources = new HashMap<>(0);
   private List<TransactionSynchronization> inherited = new ArrayList<>(0);
-  /** The synchronizations registered since the last merge, or since the transaction closed. */
+  /** The synchronizations registered since the last merge, or since the view closed. */
   private final List<TransactionSynchronization> added = new ArrayList<>(0);
 
   private @Nullable Loan<?> loan;
   private boolean suspended;
+  /** A view closes with its transaction, or earlier if its await must be refused. */
+  private boolean closed;
+  /** For a statement that no await covers. Nothing would release its connection. */
+  private Refusal refusalWithoutLoan = Refusal.LATE;
 
   TransactionView(Transaction transaction, SharedContext shared) {
     this.transaction = transaction;
@@ -56,9 +59,21 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     copy.setSynchronizations(synchronizations);
   }
 
+  /** Returns a closed view, for a task whose statements must fail. */
+  static TransactionView refusing(Transaction transaction, SharedContext shared, Refusal refusal) {
+    TransactionView view = new TransactionView(transaction, shared);
+    view.closed = true;
+    view.refusalWithoutLoan = refusal;
+    return view;
+  }
+
   /** Returns whether {@code context} has a view, in which no further transaction has been begun. */
   static boolean isUnsuspendedIn(Context context) {
-    return context.get(TransactionContext.class).getSynchronizations() instanceof Synchronizations;
+    return TransactionContexts.stateIn(context).getSynchronizations() instanceof Synchronizations;
+  }
+
+  private boolean isOpen() {
+    return !closed && transaction.isOpen();
   }
 
   boolean isOf(SharedContext other) {
@@ -74,18 +89,17 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     return suspended;
   }
 
-  /** Lends this view to one await. {@code owned} is false if the awaiting task is shielded. */
+  /** Lends this view to one await, by a task that has the Context of {@code body}. */
   <T> ContextSubscriber<T> lendTo(
       Publisher<? extends T> source,
       SourceSubscriber<T> subscriber,
       Context context,
-      Participant body,
-      boolean owned) {
-    if (transaction.isOpen()) {
+      Participant body) {
+    if (isOpen()) {
       mergedResources = shared.copyTo(copy);
       inherited = transaction.sharedSynchronizations();
     }
-    Loan<T> started = new Loan<>(source, subscriber, addTo(context), body, owned);
+    Loan<T> started = new Loan<>(source, subscriber, addTo(context), body);
     loan = started;
     transaction.subscribing.add(started);
     return started;
@@ -110,16 +124,32 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     }
   }
 
-  private Participant join(BooleanSupplier awaiterIsLate) {
+  private Participant join(@Nullable Loan<?> awaiter) {
     synchronized (transaction) {
-      if (transaction.isOpen()) {
+      if (isOpen()) {
         share();
       }
-      return new Participant(transaction, shared, awaiterIsLate);
+      return new Participant(transaction, shared, awaiter);
     }
   }
 
-  void onTransactionClosed() {
+  void onRollbackToSavepoint(TransactionContext savepoint) {
+    if (loan != null && shared.isInside(savepoint)) {
+      loan.uses.onRollbackToSavepoint();
+    }
+  }
+
+  void closeIfUndone() {
+    if (loan != null && loan.refusal() != null) {
+      close();
+    }
+  }
+
+  void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
     inherited.addAll(added);
     added.clear();
     if (!suspended) {
@@ -142,7 +172,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
         return;
       }
       loan = null;
-      if (!transaction.isOpen()) {
+      if (!isOpen()) {
         over.addAll(added);
       } else if (share()) {
         if (sourceHasEnded) {
@@ -171,12 +201,10 @@ final class TransactionView implements TransactionSynchronization, Ordered {
         .subscribe(null, error -> Log.warn("A connection could not be released", error));
   }
 
-  /** Refuses a late body, and a source that nobody awaits, whose connection nothing would release. */
   private void checkMayRunOutside() {
-    if (loan == null || loan.isLate()) {
-      throw new IllegalTransactionStateException("The transaction of this statement has ended: it"
-          + " waits ten seconds for a cancelled body, and not for a source that nobody awaits. To go"
-          + " on outside the transaction, run the work in shield(...).");
+    Refusal refusal = loan == null ? refusalWithoutLoan : loan.refusal();
+    if (refusal != null) {
+      throw refusal.toException();
     }
   }
 
@@ -189,8 +217,11 @@ final class TransactionView implements TransactionSynchronization, Ordered {
   public Mono<Void> suspend() {
     return Mono.fromRunnable(() -> {
       synchronized (transaction) {
-        if (!transaction.isOpen()) {
+        if (!isOpen()) {
           checkMayRunOutside();
+        } else if (loan != null && !loan.uses.isEmpty()) {
+          loan.countUses(
+              -1); // The manager that is suspending the transaction was counted as a use.
         }
         suspended = true;
       }
@@ -203,7 +234,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
       synchronized (transaction) {
         suspended = false;
         copy.setSynchronizations(synchronizations);
-        if (!transaction.isOpen()) {
+        if (!isOpen()) {
           empty();
         }
       }
@@ -212,8 +243,17 @@ final class TransactionView implements TransactionSynchronization, Ordered {
 
   /** The copy's set, which passes what is registered on to the transaction. */
   final class Synchronizations extends AbstractSet<TransactionSynchronization> {
-    Participant join() {
-      return TransactionView.this.join(() -> false);
+    Participant join(@Nullable Loan<?> awaiter) {
+      return TransactionView.this.join(
+          awaiter != null && awaiter.isOf(transaction) ? awaiter : null);
+    }
+
+    void checkNotRefused() {
+      synchronized (transaction) {
+        if (!isOpen()) {
+          checkMayRunOutside();
+        }
+      }
     }
 
     @Override
@@ -222,7 +262,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
         if (next == TransactionView.this || inherited.contains(next) || added.contains(next)) {
           return false;
         }
-        if (transaction.isOpen()) {
+        if (isOpen()) {
           transaction.register(next);
         } else {
           checkMayRunOutside();
@@ -236,7 +276,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     public Iterator<TransactionSynchronization> iterator() {
       List<TransactionSynchronization> all = new ArrayList<>(List.of(TransactionView.this));
       synchronized (transaction) {
-        if (transaction.isOpen()) {
+        if (isOpen()) {
           all.addAll(inherited);
         }
         all.addAll(added);
@@ -247,7 +287,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     @Override
     public int size() {
       synchronized (transaction) {
-        return 1 + (transaction.isOpen() ? inherited.size() : 0) + added.size();
+        return 1 + (isOpen() ? inherited.size() : 0) + added.size();
       }
     }
   }
@@ -255,21 +295,59 @@ final class TransactionView implements TransactionSynchronization, Ordered {
   /** The subscriber of one await. It borrows the view until its last signal or its cancel. */
   final class Loan<T> extends ContextSubscriber<T> {
     private final Participant body;
+    private final TaskState<?> task;
+    /** Whether the task was the body's own work when the await began. */
     private final boolean owned;
+
+    private final List<TaskState<?>> lineage;
+    private final Uses uses = new Uses(transaction);
 
     Loan(
         Publisher<? extends T> source,
         SourceSubscriber<T> subscriber,
         Context context,
-        Participant body,
-        boolean owned) {
+        Participant body) {
       super(source, subscriber, context);
       this.body = body;
-      this.owned = owned;
+      this.task = subscriber.task();
+      this.owned = body.owns(task);
+      this.lineage = body.lineageOf(task);
     }
 
-    boolean isLate() {
-      return loan == this && owned && body.isLate();
+    /** Returns why this await's statements must fail, if they must. */
+    @Nullable
+    Refusal refusal() {
+      if (loan != this) {
+        return null;
+      }
+      // An await that outlives its body is a shielded toFuture, or belongs to a shielded task.
+      if (uses.areUndone() && body.hasBodyEnded()) {
+        return Refusal.UNDONE;
+      }
+      if (!task.isDone()) {
+        return body.refusalFor(task);
+      }
+      return owned ? body.refusalForOwnWork() : body.refusalForShielded(lineage);
+    }
+
+    private void onUse() {
+      synchronized (transaction) {
+        if (isOpen() && !suspended) {
+          countUses(1);
+        }
+      }
+    }
+
+    void countUses(int change) {
+      uses.add(change);
+      lineage.forEach(each -> shared.usesOf(each).add(change));
+      if (owned) {
+        body.countUses(change);
+      }
+    }
+
+    SharedContext sharedContext() {
+      return shared;
     }
 
     boolean isOf(Transaction other) {
@@ -284,7 +362,7 @@ final class TransactionView implements TransactionSynchronization, Ordered {
     }
 
     Participant join() {
-      return TransactionView.this.join(this::isLate);
+      return TransactionView.this.join(this);
     }
 
     @Override
@@ -298,7 +376,8 @@ final class TransactionView implements TransactionSynchronization, Ordered {
 
     @Override
     protected Context withOwnEntries(Context context) {
-      return super.withOwnEntries(context).put(Loan.class, this);
+      Context all = super.withOwnEntries(context).put(Loan.class, this);
+      return new WatchedContext(all, copy, this::onUse);
     }
 
     @Override

@@ -1,20 +1,19 @@
 package dev.loopbridge.spring.internal.transaction;
 
-import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.context;
 import static java.util.Objects.requireNonNull;
 
 import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
+import dev.loopbridge.reactor.internal.transaction.TransactionContexts.StateLender;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.transaction.NoTransactionException;
 import org.springframework.transaction.ReactiveTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.reactive.TransactionContext;
-import org.springframework.transaction.reactive.TransactionSynchronization;
-import org.springframework.transaction.reactive.TransactionSynchronizationManager;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 import reactor.util.context.Context;
 
@@ -26,16 +25,14 @@ import reactor.util.context.Context;
  */
 record EnclosingTransactions(
     @Nullable TransactionContext state, Map<Object, Object> own, Map<Object, Object> others) {
-  private static final EnclosingTransactions NONE =
-      new EnclosingTransactions(null, Map.of(), Map.of());
   private static final TransactionDefinition SUSPEND =
       new DefaultTransactionDefinition(TransactionDefinition.PROPAGATION_NOT_SUPPORTED);
 
   /** To learn which resources are the manager's, this has it suspend its transaction in a copy. */
   static EnclosingTransactions of(ReactiveTransactionManager manager) throws Exception {
-    TransactionContext state = context().getOrDefault(TransactionContext.class, null);
-    if (state != null && state.getSynchronizations() == null) {
-      refuseIfCleanUpOutlastedTransaction();
+    TransactionContext state = currentState();
+    if (state != null) {
+      TransactionContexts.checkNotRefused(state);
     }
     Map<Object, Object> all =
         state == null ? new HashMap<>() : TransactionContexts.resourcesOf(state);
@@ -56,21 +53,26 @@ record EnclosingTransactions(
           })
           .contextWrite(context));
       all.keySet().removeAll(others.keySet());
-      return haveEnded() ? NONE : new EnclosingTransactions(state, all, others);
+      var found = new EnclosingTransactions(state, all, others);
+      return found.areCurrent() ? found : of(manager);
     }
   }
 
-  /** Returns whether the caller, which was in a transaction, has outlived it, as shielded work can. */
-  static boolean haveEnded() {
-    return !context().hasKey(TransactionContext.class);
+  /** Returns whether the caller is still in these transactions. Shielded work can outlive them. */
+  boolean areCurrent() {
+    return state == currentState();
   }
 
-  /** Registers a synchronization, which the bridge refuses once a transaction has given up waiting. */
-  private static void refuseIfCleanUpOutlastedTransaction() throws Exception {
-    await(TransactionSynchronizationManager.forCurrentTransaction()
-        .onErrorComplete(NoTransactionException.class) // Shielded work, which has just left it.
-        .filter(TransactionSynchronizationManager::isSynchronizationActive)
-        .doOnNext(ended -> ended.registerSynchronization(new TransactionSynchronization() {})));
+  private static @Nullable TransactionContext currentState() {
+    return context().getOrDefault(TransactionContext.class, null);
+  }
+
+  /** Returns the bridge's part in the transaction that the call is in. */
+  Stream<StateLender> lenders() {
+    return Stream.ofNullable(shared().getSynchronizations())
+        .flatMap(Set::stream)
+        .filter(StateLender.class::isInstance)
+        .map(StateLender.class::cast);
   }
 
   /** Returns the state of the transaction that the call is in, which its siblings share. */

@@ -2,16 +2,12 @@ package dev.loopbridge.spring.internal.transaction;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loopbridge.reactor.internal.transaction.TransactionContexts.StateLender;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Stream;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.TransactionDefinition;
-import org.springframework.transaction.reactive.TransactionContext;
 
 /**
  * Notices when another task uses a transaction while a {@code NESTED} call has a savepoint in it.
@@ -19,16 +15,14 @@ import org.springframework.transaction.reactive.TransactionContext;
  */
 final class SiblingWatch implements AutoCloseable {
   private final String name;
-  private final TransactionContext shared;
-  private final Map<Object, Object> originals;
+  private final EnclosingTransactions enclosing;
   private final Map<Object, Object> watched = new HashMap<>();
   // Set by whichever thread subscribes to a sibling's statement.
   private final AtomicBoolean used = new AtomicBoolean();
 
   private SiblingWatch(String name, EnclosingTransactions enclosing) {
     this.name = name;
-    this.shared = enclosing.shared();
-    this.originals = enclosing.own();
+    this.enclosing = enclosing;
   }
 
   /** Gives the other tasks a watched connection. The nested call must already have copied the original. */
@@ -59,16 +53,13 @@ final class SiblingWatch implements AutoCloseable {
 
   @Override
   public void close() {
-    watched.forEach((key, standIn) -> replace(key, standIn, requireNonNull(originals.get(key))));
+    watched.forEach(
+        (key, standIn) -> replace(key, standIn, requireNonNull(enclosing.own().get(key))));
   }
 
   /** Replaces the resource in the shared state, and in the copies that running awaits have borrowed. */
   private void replace(Object key, Object resource, Object replacement) {
-    shared.getResources().replace(key, resource, replacement);
-    Stream.ofNullable(shared.getSynchronizations())
-        .flatMap(Set::stream)
-        .filter(StateLender.class::isInstance)
-        .map(StateLender.class::cast)
-        .forEach(lender -> lender.replaceInCopies(key, resource, replacement));
+    enclosing.shared().getResources().replace(key, resource, replacement);
+    enclosing.lenders().forEach(lender -> lender.replaceInCopies(key, resource, replacement));
   }
 }

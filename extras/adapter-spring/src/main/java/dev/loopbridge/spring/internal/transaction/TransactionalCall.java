@@ -110,7 +110,10 @@ final class TransactionalCall {
           () -> awaitSingle(manager.getReactiveTransaction(definition).contextWrite(context)));
       Rollback rollback = failure -> {
         mark.set(failure); // If the rollback fails, the mark stays and stops the commit.
-        finishSavepoint(savepoint, manager.rollback(savepoint), context);
+        // Before and after, as shielded work can send a statement while the rollback is under way.
+        enclosing.lenders().forEach(lender -> lender.onRollbackToSavepoint(inner.state()));
+        finishSavepoint(enclosing, savepoint, manager.rollback(savepoint), context);
+        enclosing.lenders().forEach(lender -> lender.onRollbackToSavepoint(inner.state()));
         if (!markedBefore) {
           mark.clear();
           siblings.failureIfSiblingWorkWasUndone(failure).ifPresent(mark::set);
@@ -122,7 +125,7 @@ final class TransactionalCall {
             if (!markedBefore) {
               refuseIfMarked(mark, rollback);
             }
-            finishSavepoint(savepoint, manager.commit(savepoint), context);
+            finishSavepoint(enclosing, savepoint, manager.commit(savepoint), context);
           },
           rollback);
     }
@@ -227,9 +230,12 @@ final class TransactionalCall {
 
   /** Does nothing if the transaction has ended, since its connection is then back in the pool. */
   private static void finishSavepoint(
-      ReactiveTransaction savepoint, Mono<Void> releaseOrRollback, Context context)
+      EnclosingTransactions enclosing,
+      ReactiveTransaction savepoint,
+      Mono<Void> releaseOrRollback,
+      Context context)
       throws Exception {
-    if (!savepoint.isNested() || !EnclosingTransactions.haveEnded()) {
+    if (!savepoint.isNested() || enclosing.areCurrent()) {
       finish(releaseOrRollback, context);
     }
   }
