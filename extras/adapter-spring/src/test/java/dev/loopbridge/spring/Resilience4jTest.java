@@ -17,7 +17,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.loopbridge.Async;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.TimeSource;
-import dev.loopbridge.spring.internal.Kernel;
 import io.github.resilience4j.bulkhead.BulkheadConfig;
 import io.github.resilience4j.bulkhead.BulkheadFullException;
 import io.github.resilience4j.bulkhead.BulkheadRegistry;
@@ -42,6 +41,8 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -173,7 +174,12 @@ class Resilience4jTest extends TransactionFixture {
         trace.waitFor("hanging");
       }
     }
-    eventually("A task is still live", () -> Kernel.countLiveTasks() == 0);
+    eventually("A permit was not returned", () -> {
+      long free =
+          IntStream.range(0, 10).filter(i -> breaker.tryAcquirePermission()).count();
+      LongStream.range(0, free).forEach(i -> breaker.releasePermission());
+      return free == 10;
+    });
     assertThat(breaker.getMetrics().getNumberOfBufferedCalls()).isZero();
     for (int i = 0; i < 10; i++) {
       run(() -> vendor.broken(name, () -> "up"));

@@ -16,10 +16,10 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Import;
-import org.springframework.context.annotation.Primary;
 import org.springframework.r2dbc.connection.R2dbcTransactionManager;
 import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.TransactionManagementConfigurer;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.AbstractPlatformTransactionManager;
 import org.springframework.transaction.support.DefaultTransactionStatus;
@@ -41,9 +41,13 @@ class SeveralManagersTest {
     }
 
     @Bean
-    @Primary
     R2dbcTransactionManager primary(ConnectionPool mainPool) {
       return new R2dbcTransactionManager(mainPool);
+    }
+
+    @Bean
+    TransactionManagementConfigurer defaultManager(R2dbcTransactionManager primary) {
+      return () -> primary;
     }
 
     @Bean
@@ -56,7 +60,7 @@ class SeveralManagersTest {
       return new BlockingManager(trace);
     }
 
-    private static ConnectionPool newPool() {
+    static ConnectionPool newPool() {
       String url = "r2dbc:h2:mem:///" + UUID.randomUUID() + "?options=DB_CLOSE_DELAY=-1";
       return new ConnectionPool(
           ConnectionPoolConfiguration.builder(ConnectionFactories.get(url)).build());

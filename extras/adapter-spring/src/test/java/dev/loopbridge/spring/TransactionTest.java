@@ -17,6 +17,7 @@ import org.aspectj.lang.annotation.Aspect;
 import org.aspectj.lang.annotation.Before;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.http.ResponseEntity;
 import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.reactive.TransactionSynchronization;
@@ -188,6 +189,40 @@ class TransactionTest extends TransactionFixture {
         }))
         .withMessageContaining("would run after its transaction has ended");
     assertThat(notes.committed()).isEmpty();
+  }
+
+  @Test
+  void publisherInsideAResponseEntityIsRefused() throws Exception {
+    assertThatIllegalStateException()
+        .isThrownBy(() -> run(() -> tx.respondingLater(() -> trace.add("ran"))))
+        .withMessageContainingAll("Transactions.respondingLater()", "ResponseEntity");
+    assertThatIllegalStateException()
+        .isThrownBy(() -> run(() -> tx.returning(() -> {
+          notes.write("before");
+          return ResponseEntity.ok(notes.insert("escaped").flux());
+        })))
+        .withMessageContaining("ResponseEntity");
+    run(() -> tx.returning(() -> ResponseEntity.ok("plain")));
+
+    assertThat(trace.all()).isEmpty();
+    assertThat(notes.committed()).isEmpty();
+  }
+
+  @Test
+  void readOnlyReachesTheStatementsOfAMethodWithoutATransaction() throws Exception {
+    Mono<Void> probe = TransactionSynchronizationManager.forCurrentTransaction()
+        .doOnNext(state -> trace.add(
+            state.isCurrentTransactionReadOnly() + " " + state.isActualTransactionActive()))
+        .then();
+
+    run(() -> {
+      await(tx.reactiveReadOnlySupports(probe));
+      tx.readOnlySupports(() -> await(probe));
+      tx.readOnlySupports(() -> tx.supports(() -> await(probe)));
+      tx.readOnlySupports(() -> tx.required(() -> await(probe)));
+    });
+
+    assertThat(trace.all()).containsExactly("true false", "true false", "true false", "false true");
   }
 
   @Test

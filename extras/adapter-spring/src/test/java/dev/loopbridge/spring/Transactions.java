@@ -3,6 +3,7 @@ package dev.loopbridge.spring;
 import dev.loopbridge.Coroutine;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import org.springframework.http.ResponseEntity;
 import org.springframework.transaction.annotation.Propagation;
 import org.springframework.transaction.annotation.Transactional;
 import reactor.core.publisher.Mono;
@@ -54,6 +55,30 @@ class Transactions {
   @Transactional(noRollbackFor = Throwable.class)
   void sparingAll(Coroutine.OfVoid block) throws Exception {
     block.await();
+  }
+
+  @Transactional(propagation = Propagation.NESTED, noRollbackFor = IOException.class)
+  void nestedSparingIo(Coroutine.OfVoid block) throws Exception {
+    block.await();
+  }
+
+  @Transactional(
+      propagation = Propagation.SUPPORTS,
+      readOnly = true,
+      noRollbackFor = IOException.class)
+  void readOnlySupports(Coroutine.OfVoid block) throws Exception {
+    block.await();
+  }
+
+  @Transactional(propagation = Propagation.SUPPORTS, readOnly = true)
+  Mono<Void> reactiveReadOnlySupports(Mono<Void> work) {
+    return work;
+  }
+
+  @Transactional
+  ResponseEntity<Mono<Void>> respondingLater(Runnable block) {
+    block.run();
+    return ResponseEntity.ok(Mono.empty());
   }
 
   @Transactional

@@ -58,6 +58,11 @@ record EnclosingTransactions(
     }
   }
 
+  /** Returns whether the call is in any transaction, even an "empty" one such as SUPPORTS begins. */
+  boolean isSynchronizationActive() {
+    return state != null && state.getSynchronizations() != null;
+  }
+
   /** Returns whether the caller is still in these transactions. Shielded work can outlive them. */
   boolean areCurrent() {
     return state == currentState();

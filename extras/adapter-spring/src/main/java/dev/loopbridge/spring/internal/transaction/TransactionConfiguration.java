@@ -1,7 +1,7 @@
 package dev.loopbridge.spring.internal.transaction;
 
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.transaction.ReactiveTransactionManager;
@@ -13,8 +13,9 @@ public final class TransactionConfiguration {
   private TransactionConfiguration() {}
 
   @Bean
-  static TransactionPostProcessor loopbridgeTransactionPostProcessor(BeanFactory beans) {
-    return new TransactionPostProcessor(beans);
+  static TransactionPostProcessor loopbridgeTransactionPostProcessor(
+      ApplicationContext application) {
+    return new TransactionPostProcessor(application);
   }
 
   @Bean

@@ -1,17 +1,17 @@
 package dev.loopbridge.spring.internal.transaction;
 
-import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.context.ApplicationContext;
 import org.springframework.core.PriorityOrdered;
 import org.springframework.transaction.interceptor.BeanFactoryTransactionAttributeSourceAdvisor;
 import org.springframework.transaction.interceptor.TransactionInterceptor;
 
 /** Puts a {@link PlainMethodInterceptor} in front of the advice for {@code @Transactional}. */
 final class TransactionPostProcessor implements BeanPostProcessor, PriorityOrdered {
-  private final BeanFactory beans;
+  private final ApplicationContext application;
 
-  TransactionPostProcessor(BeanFactory beans) {
-    this.beans = beans;
+  TransactionPostProcessor(ApplicationContext application) {
+    this.application = application;
   }
 
   @Override
@@ -26,7 +26,7 @@ final class TransactionPostProcessor implements BeanPostProcessor, PriorityOrder
     if (bean instanceof BeanFactoryTransactionAttributeSourceAdvisor advisor
         && advisor.getAdviceBeanName() == null
         && advisor.getAdvice() instanceof TransactionInterceptor stock) {
-      advisor.setAdvice(new PlainMethodInterceptor(stock, beans));
+      advisor.setAdvice(new PlainMethodInterceptor(stock, application));
     }
     return bean;
   }

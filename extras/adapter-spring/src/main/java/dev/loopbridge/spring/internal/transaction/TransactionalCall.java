@@ -5,6 +5,9 @@ import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.context;
 import static dev.loopbridge.reactor.ReactorBridge.within;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Function.identity;
+import static org.springframework.transaction.TransactionDefinition.ISOLATION_DEFAULT;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NESTED;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NEVER;
 import static org.springframework.transaction.TransactionDefinition.PROPAGATION_NOT_SUPPORTED;
@@ -15,18 +18,26 @@ import dev.loopbridge.Async;
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
+import dev.loopbridge.spring.internal.Failures;
+import dev.loopbridge.spring.internal.Kernel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.IllegalTransactionStateException;
 import org.springframework.transaction.ReactiveTransaction;
 import org.springframework.transaction.ReactiveTransactionManager;
+import org.springframework.transaction.TransactionDefinition;
+import org.springframework.transaction.TransactionExecution;
+import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.UnexpectedRollbackException;
-import org.springframework.transaction.interceptor.NoRollbackRuleAttribute;
-import org.springframework.transaction.interceptor.RuleBasedTransactionAttribute;
+import org.springframework.transaction.interceptor.DelegatingTransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAttribute;
-import org.springframework.transaction.support.DefaultTransactionDefinition;
+import reactor.core.Exceptions;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
@@ -50,21 +61,32 @@ final class TransactionalCall {
 
   private final ReactiveTransactionManager manager;
   private final TransactionAttribute attribute;
-  private final DefaultTransactionDefinition definition;
-  private final Coroutine<@Nullable Object> body;
+  /** The attribute with a name. It stays an attribute, since MongoDB's manager reads its labels. */
+  private final TransactionDefinition definition;
 
+  private final Coroutine<@Nullable Object> body;
+  private final BiConsumer<Throwable, TransactionExecution> onRollback;
+
+  /** The failures that have cancelled a task of the method. Baton holder only. */
+  private final List<Throwable> cutTasksShort = new ArrayList<>(0);
+
+  @SuppressWarnings("serial") // Its superclass is Serializable, but it is never serialized.
   TransactionalCall(
       ReactiveTransactionManager manager,
       TransactionAttribute attribute,
       String name,
-      Coroutine<@Nullable Object> body) {
+      Coroutine<@Nullable Object> body,
+      BiConsumer<Throwable, TransactionExecution> onRollback) {
     this.manager = manager;
     this.attribute = attribute;
-    this.definition = new DefaultTransactionDefinition(attribute);
+    this.definition = new DelegatingTransactionAttribute(attribute) {
+      @Override
+      public String getName() {
+        return requireNonNullElse(super.getName(), name);
+      }
+    };
     this.body = body;
-    if (attribute.getName() == null) {
-      definition.setName(name);
-    }
+    this.onRollback = onRollback;
   }
 
   @Nullable
@@ -89,7 +111,7 @@ final class TransactionalCall {
   /** Joins without the manager, which would begin a new transaction if this one had just ended. */
   private @Nullable Object join(EnclosingTransactions enclosing) throws Exception {
     RollbackMark mark = new RollbackMark(enclosing.shared(), enclosing.own().values());
-    return runBodyThenEnd(Context.empty(), () -> {}, mark::set);
+    return runBodyThenEnd(identity(), new Unmanaged(definition, true), () -> {}, mark::set);
   }
 
   private IllegalTransactionStateException calledInATransaction() {
@@ -120,7 +142,8 @@ final class TransactionalCall {
         }
       };
       return runBodyThenEnd(
-          context,
+          inner::in,
+          savepoint,
           () -> {
             if (!markedBefore) {
               refuseIfMarked(mark, rollback);
@@ -138,7 +161,8 @@ final class TransactionalCall {
       RollbackMark mark = new RollbackMark(inner.state(), inner.ownResources());
       Rollback rollback = failure -> finish(manager.rollback(transaction), context);
       return runBodyThenEnd(
-          context,
+          inner::in,
+          transaction,
           () -> {
             refuseIfMarked(mark, rollback);
             finish(manager.commit(transaction), context);
@@ -148,13 +172,20 @@ final class TransactionalCall {
   }
 
   /**
-   * Runs the body with no transaction, so that each statement borrows its own connection. Spring's
-   * "empty" transaction, which shares one, is used only to keep other managers' transactions.
+   * Runs the body with no transaction of this manager. Spring's "empty" transaction holds one
+   * connection for all statements, so it is begun only if it has something to carry: the
+   * transactions of other managers, or settings that a routing connection factory may read.
    */
   private @Nullable Object without(EnclosingTransactions enclosing) throws Exception {
-    return enclosing.others().isEmpty()
-        ? within(work -> work.contextWrite(TransactionContexts::removeFrom), body)
-        : separate(enclosing);
+    Unmanaged none = new Unmanaged(definition, false);
+    if (enclosing.own().isEmpty() && enclosing.isSynchronizationActive()) {
+      return runBodyThenEnd(identity(), none, () -> {}, failure -> {});
+    }
+    boolean hasSettings =
+        definition.isReadOnly() || definition.getIsolationLevel() != ISOLATION_DEFAULT;
+    return hasSettings || !enclosing.others().isEmpty()
+        ? separate(enclosing)
+        : runBodyThenEnd(TransactionContexts::removeFrom, none, () -> {}, failure -> {});
   }
 
   /**
@@ -178,28 +209,49 @@ final class TransactionalCall {
   }
 
   private @Nullable Object runBodyThenEnd(
-      Context context, Coroutine.OfVoid commit, Rollback rollback) throws Exception {
+      Function<Context, Context> enter,
+      TransactionExecution transaction,
+      Coroutine.OfVoid commit,
+      Rollback rollback)
+      throws Exception {
     Object result;
     try {
-      result = within(work -> work.contextWrite(context), body);
+      result = within(work -> work.contextWrite(enter), this::runBody);
     } catch (Exception | Error failure) {
-      if (rollsBackOn(failure)) {
-        rollBackAfter(failure, rollback);
-      } else {
+      boolean spared = !RollbackRules.rollsBackOn(attribute, failure);
+      if (spared && !(transaction.hasTransaction() && hasCutTasksShort(failure))) {
         commitDespite(failure, commit);
+        throw failure;
       }
+      if (!(failure instanceof CancelledError)) {
+        onRollback.accept(failure, transaction);
+      }
+      if (spared) {
+        UnexpectedRollbackException refusal = leftTaskUnfinished(failure);
+        rollBackAfter(refusal, rollback);
+        throw refusal;
+      }
+      rollBackAfter(failure, rollback);
       throw failure;
     }
     commit.await();
     return result;
   }
 
-  private boolean rollsBackOn(Throwable failure) {
-    boolean spared = attribute instanceof RuleBasedTransactionAttribute rules
-        && rules.getRollbackRules().stream()
-            .anyMatch(
-                rule -> rule instanceof NoRollbackRuleAttribute && rule.getDepth(failure) >= 0);
-    return failure instanceof CancelledError || !spared || attribute.rollbackOn(failure);
+  private @Nullable Object runBody() throws Exception {
+    Kernel.observeUnfinishedWork(failure -> cutTasksShort.add(Exceptions.unwrap(failure)));
+    return body.await();
+  }
+
+  private boolean hasCutTasksShort(Throwable failure) {
+    return Failures.causalChain(failure).anyMatch(cutTasksShort::contains);
+  }
+
+  private UnexpectedRollbackException leftTaskUnfinished(Throwable spared) {
+    return new UnexpectedRollbackException(
+        definition.getName() + " was rolled back despite its noRollbackFor, because the exception"
+            + " left one of its tasks unfinished. Await the tasks before you throw.",
+        spared);
   }
 
   private void rollBackAfter(Throwable failure, Rollback rollback) {
@@ -214,8 +266,13 @@ final class TransactionalCall {
   private static void commitDespite(Throwable failure, Coroutine.OfVoid commit) throws Exception {
     try {
       commit.await();
-    } catch (Exception e) {
-      e.addSuppressed(failure);
+    } catch (Exception | Error e) {
+      if (e instanceof TransactionSystemException system
+          && system.getApplicationException() == null) {
+        system.initApplicationException(failure);
+      } else if (e != failure) {
+        e.addSuppressed(failure);
+      }
       throw e;
     }
   }
@@ -248,6 +305,25 @@ final class TransactionalCall {
 
   private void logFailedRollback(Throwable failure) {
     log.error("Could not roll back " + definition.getName(), failure);
+  }
+
+  /** Describes a call for which the manager was not asked to begin anything. */
+  private record Unmanaged(TransactionDefinition definition, boolean hasTransaction)
+      implements TransactionExecution {
+    @Override
+    public String getTransactionName() {
+      return String.valueOf(definition.getName());
+    }
+
+    @Override
+    public boolean isNewTransaction() {
+      return false;
+    }
+
+    @Override
+    public boolean isReadOnly() {
+      return definition.isReadOnly();
+    }
   }
 
   private interface Rollback {

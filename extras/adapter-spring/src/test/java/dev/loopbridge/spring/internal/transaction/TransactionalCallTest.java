@@ -53,7 +53,8 @@ class TransactionalCallTest {
         slow,
         new DefaultTransactionAttribute(),
         "its own",
-        () -> awaitSingle(forCurrentTransaction()).getCurrentTransactionName());
+        () -> awaitSingle(forCurrentTransaction()).getCurrentTransactionName(),
+        (failure, transaction) -> {});
 
     Object transaction = run(() -> {
       Future<Object> shielded = within(TransactionalOperator.create(real)::transactional, () -> {
