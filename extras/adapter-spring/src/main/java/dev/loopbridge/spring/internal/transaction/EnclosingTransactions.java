@@ -8,7 +8,6 @@ import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
 import dev.loopbridge.reactor.internal.transaction.TransactionContexts.StateLender;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.ReactiveTransactionManager;
@@ -74,10 +73,7 @@ record EnclosingTransactions(
 
   /** Returns the bridge's part in the transaction that the call is in. */
   Stream<StateLender> lenders() {
-    return Stream.ofNullable(shared().getSynchronizations())
-        .flatMap(Set::stream)
-        .filter(StateLender.class::isInstance)
-        .map(StateLender.class::cast);
+    return Synchronizations.ofType(StateLender.class, shared());
   }
 
   /** Returns the state of the transaction that the call is in, which its siblings share. */

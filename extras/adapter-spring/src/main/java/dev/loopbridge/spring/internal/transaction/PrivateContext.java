@@ -3,7 +3,9 @@ package dev.loopbridge.spring.internal.transaction;
 import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.springframework.transaction.reactive.TransactionContext;
+import org.springframework.transaction.reactive.TransactionSynchronization;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
 
@@ -41,6 +43,14 @@ final class PrivateContext implements AutoCloseable {
 
   TransactionContext state() {
     return entries.get(TransactionContext.class);
+  }
+
+  /** Does nothing if the manager has begun no synchronization here. */
+  void register(TransactionSynchronization synchronization) {
+    Set<TransactionSynchronization> registered = state().getSynchronizations();
+    if (registered != null) {
+      registered.add(synchronization);
+    }
   }
 
   /** Returns {@code context} with this state in place of its own. */

@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.core.Ordered;
 import org.springframework.transaction.UnexpectedRollbackException;
@@ -59,11 +58,7 @@ final class RollbackMark {
   }
 
   private Optional<Veto> veto() {
-    return Stream.ofNullable(state.getSynchronizations())
-        .flatMap(Set::stream)
-        .filter(Veto.class::isInstance)
-        .map(Veto.class::cast)
-        .findFirst();
+    return Synchronizations.ofType(Veto.class, state).findFirst();
   }
 
   /** Stops the commit of a transaction that an operator or a reactive method began. */

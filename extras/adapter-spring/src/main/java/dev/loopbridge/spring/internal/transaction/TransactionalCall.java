@@ -43,7 +43,8 @@ import reactor.util.context.Context;
 
 /**
  * One call of a plain {@code @Transactional} method. Its steps are strictly in order: begin, the body
- * and all its work, commit or rollback, return. A cancel cuts only the body short.
+ * and all its work, the listeners before the commit, commit or rollback, the later listeners, return.
+ * A cancel cuts only the body and the listeners before the commit short.
  *
  * <pre>
  * propagation   | in a transaction | in none
@@ -155,9 +156,11 @@ final class TransactionalCall {
   }
 
   private @Nullable Object separate(EnclosingTransactions enclosing) throws Exception {
+    TransactionEvents events = new TransactionEvents();
     try (PrivateContext inner = PrivateContext.holding(enclosing.others())) {
       Context context = inner.in(context());
       ReactiveTransaction transaction = begin(context);
+      inner.register(events);
       RollbackMark mark = new RollbackMark(inner.state(), inner.ownResources());
       Rollback rollback = failure -> finish(manager.rollback(transaction), context);
       return runBodyThenEnd(
@@ -165,9 +168,13 @@ final class TransactionalCall {
           transaction,
           () -> {
             refuseIfMarked(mark, rollback);
+            rollBackIfFails(() -> events.deliverBeforeCommit(inner::in), rollback);
+            refuseIfMarked(mark, rollback); // A listener's methods can have set it.
             finish(manager.commit(transaction), context);
           },
           rollback);
+    } finally {
+      events.deliverAfterCompletion();
     }
   }
 
@@ -252,6 +259,15 @@ final class TransactionalCall {
         definition.getName() + " was rolled back despite its noRollbackFor, because the exception"
             + " left one of its tasks unfinished. Await the tasks before you throw.",
         spared);
+  }
+
+  private void rollBackIfFails(Coroutine.OfVoid step, Rollback rollback) throws Exception {
+    try {
+      step.await();
+    } catch (Exception | Error failure) {
+      rollBackAfter(failure, rollback);
+      throw failure;
+    }
   }
 
   private void rollBackAfter(Throwable failure, Rollback rollback) {
