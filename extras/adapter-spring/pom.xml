@@ -19,6 +19,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <resilience4j.version>2.4.0</resilience4j.version>
     <resilience4j.starter>resilience4j-spring-boot4</resilience4j.starter>
+    <springdoc.version>3.2.0</springdoc.version>
     <!-- Spring's test support needs JUnit 6. -->
     <junit.version>6.1.3</junit.version>
     <maven.compiler.parameters>true</maven.compiler.parameters>
@@ -86,6 +87,12 @@
     <dependency>
       <groupId>org.aspectj</groupId>
       <artifactId>aspectjweaver</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-webflux-api</artifactId>
+      <version>${springdoc.version}</version>
       <optional>true</optional>
     </dependency>
 
@@ -207,6 +214,11 @@
           <artifactId>spring-boot-webflux-test</artifactId>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-data-r2dbc-test</artifactId>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
       <build>
         <plugins>
@@ -234,12 +246,18 @@
         <spring-boot.version>3.5.16</spring-boot.version>
         <reactor.version>3.7.19</reactor.version>
         <resilience4j.starter>resilience4j-spring-boot3</resilience4j.starter>
+        <springdoc.version>2.9.1</springdoc.version>
         <junit.version>5.14.5</junit.version>
       </properties>
       <dependencies>
         <dependency>
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-test-autoconfigure</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.data</groupId>
+          <artifactId>spring-data-r2dbc</artifactId>
           <scope>test</scope>
         </dependency>
       </dependencies>

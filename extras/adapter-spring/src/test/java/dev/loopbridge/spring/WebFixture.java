@@ -28,6 +28,7 @@ abstract class WebFixture {
     HandlerTest.Pages.class,
     HandlerTest.Advisers.class,
     HttpInterfaceTest.Clients.class,
+    OpenApiTest.Twins.class,
     ProxiedHandlerTest.Controllers.class,
     Resilience4jTest.Vendor.class,
     Resilience4jTest.GuardedClass.class,

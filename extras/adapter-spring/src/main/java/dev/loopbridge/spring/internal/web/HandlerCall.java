@@ -45,12 +45,11 @@ final class HandlerCall {
     if (handler.status() != null) {
       exchange.getResponse().setStatusCode(handler.status());
     }
-    for (MethodParameter parameter : mapped.getMethodParameters()) {
-      if (parameter.getParameterType() == Output.class) {
-        Flux<Object> items =
-            bodies.fluxOf(this::invoke).doOnDiscard(DataBuffer.class, HandlerCall::release);
-        return Mono.just(result(items, new FluxReturnType(mapped.getReturnType(), parameter)));
-      }
+    FluxReturnType flux = FluxReturnType.of(mapped);
+    if (flux != null) {
+      Flux<Object> items =
+          bodies.fluxOf(this::invoke).doOnDiscard(DataBuffer.class, HandlerCall::release);
+      return Mono.just(result(items, flux));
     }
     return bodies
         .monoOf(() -> invoke(null))

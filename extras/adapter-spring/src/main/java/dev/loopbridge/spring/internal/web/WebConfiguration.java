@@ -1,6 +1,7 @@
 package dev.loopbridge.spring.internal.web;
 
 import dev.loopbridge.spring.internal.RunningBodies;
+import org.springdoc.core.service.GenericResponseService;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -42,5 +43,16 @@ public final class WebConfiguration implements WebFluxConfigurer {
       @Qualifier("requestMappingHandlerAdapter") ObjectProvider<RequestMappingHandlerAdapter> stock,
       @Qualifier("loopbridgeRunningHandlers") RunningBodies bodies) {
     return new SuspendingHandlerAdapter(SingletonSupplier.of(stock::getObject)::obtain, bodies);
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(GenericResponseService.class)
+  static class OpenApi {
+    private OpenApi() {}
+
+    @Bean
+    static OpenApiPostProcessor loopbridgeOpenApiPostProcessor() {
+      return new OpenApiPostProcessor();
+    }
   }
 }
