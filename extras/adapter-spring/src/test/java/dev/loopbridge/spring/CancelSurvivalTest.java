@@ -27,17 +27,23 @@ import org.aspectj.lang.annotation.Aspect;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.EnableAspectJAutoProxy;
 import org.springframework.context.annotation.Import;
 import org.springframework.context.event.EventListener;
+import org.springframework.context.event.SimpleApplicationEventMulticaster;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.Order;
+import org.springframework.scheduling.annotation.EnableScheduling;
+import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.transaction.event.TransactionalEventListener;
 import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
@@ -164,6 +170,28 @@ class CancelSurvivalTest {
     @Bean
     InACycle earlyProxy() {
       return new InACycle();
+    }
+  }
+
+  static class LenientMulticaster {
+    @Bean
+    SimpleApplicationEventMulticaster applicationEventMulticaster(Trace trace) {
+      var multicaster = new SimpleApplicationEventMulticaster();
+      multicaster.setErrorHandler(failure -> trace.add("handled"));
+      return multicaster;
+    }
+  }
+
+  @EnableScheduling
+  @EnableAspectJAutoProxy
+  static class Job {
+    @Autowired
+    Trace trace;
+
+    @Suspending
+    @Scheduled(initialDelay = 0)
+    void wrapping() throws Exception {
+      trace.hang();
     }
   }
 
@@ -302,6 +330,26 @@ class CancelSurvivalTest {
       assertThatThrownBy(() -> BEANS.publishEvent(new Plain(cancelled::await)))
           .isInstanceOf(CancelledError.class);
     });
+  }
+
+  @Test
+  void multicastersErrorHandlerGetsFailuresAndNoCancel() throws Exception {
+    try (var beans = Beans.start(LenientMulticaster.class, Listeners.class)) {
+      assertTimesOut(() -> beans.publishEvent(new Plain(this::hang)));
+      run(() -> beans.publishEvent(new Plain(() -> await(Mono.error(new IOException())))));
+
+      assertThat(beans.getBean(Trace.class).all()).containsExactly("handled");
+    }
+  }
+
+  @Test
+  @ExtendWith(OutputCaptureExtension.class)
+  void shutdownOfAJobWhoseAdviceWrapsTheCancelLogsNoFailure(CapturedOutput log) throws Exception {
+    try (var beans = Beans.start(Job.class, Advice.class)) {
+      beans.getBean(Trace.class).waitFor("hanging");
+    }
+
+    assertThat(log).doesNotContain("wrapped");
   }
 
   private String hang() throws Exception {

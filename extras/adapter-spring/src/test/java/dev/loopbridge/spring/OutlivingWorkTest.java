@@ -156,6 +156,19 @@ class OutlivingWorkTest extends TransactionFixture {
   }
 
   @Test
+  void shieldedRequiresNewAndWhatFollowsItSurviveTheRollback() throws Exception {
+    run(() -> {
+      surviving(() -> tx.required(() -> failOnceDebited(() -> {
+        tx.requiresNew(() -> transfer(this::credit));
+        notes.write("later");
+      })));
+      finishShieldedWork();
+    });
+
+    assertThat(notes.committed()).containsExactly("credit", "debit", "later");
+  }
+
+  @Test
   void shieldedWorkGoesOnAfterASavepointOfItsOwnHasRolledBack() throws Exception {
     run(() -> tx.required(() -> shield(createTask(() -> {
           surviving(() -> tx.nested(() -> writeAndFail("undone")));

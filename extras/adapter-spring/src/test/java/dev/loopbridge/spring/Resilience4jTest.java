@@ -10,6 +10,7 @@ import static io.github.resilience4j.circuitbreaker.CircuitBreaker.State.CLOSED;
 import static java.time.Duration.ZERO;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -264,7 +265,7 @@ class Resilience4jTest extends TransactionFixture {
       }
       sleep(ofHours(1).minusSeconds(1));
       assertThat(attempts).hasValue(5);
-      sleep(ofMillis(2000));
+      sleep(ofSeconds(2));
       assertThat(attempts).hasValue(10);
     });
   }

@@ -17,4 +17,9 @@ public final class CancellationConfiguration {
   static GuardedListenerFactory loopbridgeEventListenerFactory() {
     return new GuardedListenerFactory();
   }
+
+  @Bean
+  static MulticasterPostProcessor loopbridgeMulticasterPostProcessor() {
+    return new MulticasterPostProcessor();
+  }
 }

@@ -215,6 +215,7 @@ final class TransactionalCall {
     }
   }
 
+  @SuppressWarnings("NullAway") // NullAway cannot see that a Coroutine may return null.
   private @Nullable Object runBodyThenEnd(
       Function<Context, Context> enter,
       TransactionExecution transaction,
