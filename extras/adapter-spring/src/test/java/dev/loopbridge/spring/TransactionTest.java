@@ -100,20 +100,22 @@ class TransactionTest extends TransactionFixture {
   }
 
   @Test
-  void failedCommitIsThrown() {
+  void failedCommitIsThrownAndTheResultDiscarded() {
     var failure = new IllegalStateException("vetoed");
+    Mono<String> call = mono(() -> tx.returning(() -> {
+      notes.write("a");
+      awaitSingle(TransactionSynchronizationManager.forCurrentTransaction())
+          .registerSynchronization(new TransactionSynchronization() {
+            @Override
+            public Mono<Void> beforeCommit(boolean readOnly) {
+              return Mono.error(failure);
+            }
+          });
+      return "result";
+    }));
 
-    assertThatThrownBy(() -> run(() -> tx.required(() -> {
-          notes.write("a");
-          awaitSingle(TransactionSynchronizationManager.forCurrentTransaction())
-              .registerSynchronization(new TransactionSynchronization() {
-                @Override
-                public Mono<Void> beforeCommit(boolean readOnly) {
-                  return Mono.error(failure);
-                }
-              });
-        })))
-        .isSameAs(failure);
+    assertThatThrownBy(call.doOnDiscard(String.class, trace::add)::block).isSameAs(failure);
+    assertThat(trace.all()).containsExactly("result");
     assertThat(notes.committed()).isEmpty();
   }
 
@@ -223,6 +225,17 @@ class TransactionTest extends TransactionFixture {
     });
 
     assertThat(trace.all()).containsExactly("true false", "true false", "true false", "false true");
+  }
+
+  @Test
+  void tasksOfAReadOnlyMethodWithoutATransactionCanSendStatementsAtOnce() throws Exception {
+    run(() -> tx.readOnlySupports(() -> {
+      for (String note : List.of("a", "b", "c", "d", "e", "f")) {
+        createTask(() -> notes.write(note));
+      }
+    }));
+
+    assertThat(notes.committed()).hasSize(6);
   }
 
   @Test

@@ -242,7 +242,12 @@ final class TransactionalCall {
       rollBackAfter(failure, rollback);
       throw failure;
     }
-    commit.await();
+    try {
+      commit.await();
+    } catch (Exception | Error failure) {
+      Kernel.discard(result);
+      throw failure;
+    }
     return result;
   }
 
