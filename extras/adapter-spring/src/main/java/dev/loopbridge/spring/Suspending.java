@@ -25,7 +25,8 @@ import java.lang.annotation.Target;
  * <p>A scheduled method holds its scheduler's thread until it ends, and is cancelled at shutdown.
  *
  * <p>On a class, this applies to each handler and scheduled method that does not return a reactive
- * type. Spring must be able to override those methods. The methods that they call need no annotation.
+ * type. A class with no handler or scheduled method fails the start-up. Spring must be able to
+ * override those methods. The methods that they call need no annotation.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -25,7 +25,7 @@ import reactor.core.publisher.Mono;
 
 /**
  * Advises each {@code @Suspending @Scheduled} method to start a coroutine and wait for it. To the
- * scheduler it stays a blocking method: runs never overlap, and a failure reaches the error handler.
+ * scheduler it stays a blocking method, whose failure reaches the error handler.
  */
 @SuppressWarnings("serial") // Its superclass is Serializable, but it is never serialized.
 final class SuspendingJobs extends AbstractBeanFactoryAwareAdvisingPostProcessor {
