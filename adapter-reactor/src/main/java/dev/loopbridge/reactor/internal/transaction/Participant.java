@@ -51,7 +51,7 @@ public final class Participant {
     return shared.putInto(ofSubscriber.delete(TransactionView.Loan.class));
   }
 
-  /** Returns {@code context} such that a statement does there what it would in an await by {@code task}. */
+  /** Returns {@code context} as {@code task} should see it: without a transaction that it has left. */
   public Context asSeenBy(TaskState<?> task, Context context) {
     synchronized (transaction) {
       Refusal refusal = refusalFor(task);
@@ -144,7 +144,7 @@ public final class Participant {
     return lineage;
   }
 
-  /** What the body's own work does in the transaction, the await above the body does too. */
+  /** A use of the transaction by the body's own work is also a use by the await above the body. */
   void countUses(int change) {
     if (awaiter != null) {
       awaiter.countUses(change);

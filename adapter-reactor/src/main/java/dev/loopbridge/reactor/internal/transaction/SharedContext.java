@@ -30,7 +30,7 @@ final class SharedContext {
   /** The resources last seen in the original, which has none while suspended or after a savepoint. */
   private Map<Object, Object> resources = new HashMap<>();
 
-  /** For each task that has used the transaction through this context, itself or by its work. */
+  /** The uses through this context, by task. A task is also charged with those of its own work. */
   private final Map<TaskState<?>, Uses> usesByTask = new WeakHashMap<>();
 
   SharedContext(

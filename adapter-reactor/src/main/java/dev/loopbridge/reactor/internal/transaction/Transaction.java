@@ -61,7 +61,7 @@ final class Transaction
   private @Nullable TransactionView idle;
 
   private boolean gaveUpOnCleanUps;
-  /** Spring does not announce a rollback, but it announces a commit. */
+  /** Set by {@link #beforeCommit}. A transaction that closes without that call is rolling back. */
   private boolean commits;
 
   private Transaction(TransactionContext original, Set<TransactionSynchronization> registered) {

@@ -23,7 +23,7 @@ public final class TransactionContexts {
     /** Replaces a resource in each copy that has it. */
     void replaceInCopies(Object key, Object resource, Object replacement);
 
-    /** Has the further statements fail of shielded work that has used {@code savepoint}. */
+    /** Refuses the further statements of shielded work that has sent one under {@code savepoint}. */
     void onRollbackToSavepoint(TransactionContext savepoint);
   }
 

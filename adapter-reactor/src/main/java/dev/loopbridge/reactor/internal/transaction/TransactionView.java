@@ -220,8 +220,8 @@ final class TransactionView implements TransactionSynchronization, Ordered {
         if (!isOpen()) {
           checkMayRunOutside();
         } else if (loan != null && !loan.uses.isEmpty()) {
-          loan.countUses(
-              -1); // The manager that is suspending the transaction was counted as a use.
+          // The operator that is suspending the transaction was counted as a use of it.
+          loan.countUses(-1);
         }
         suspended = true;
       }
