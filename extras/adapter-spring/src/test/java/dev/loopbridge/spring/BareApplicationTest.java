@@ -14,11 +14,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Import;
 import org.springframework.r2dbc.connection.ConnectionHolder;
 import org.springframework.scheduling.annotation.EnableScheduling;
 import org.springframework.scheduling.annotation.Scheduled;
+import org.springframework.transaction.annotation.EnableTransactionManagement;
+import org.springframework.transaction.annotation.Transactional;
 import org.springframework.util.ClassUtils;
 import reactor.core.publisher.Mono;
 
@@ -32,16 +37,44 @@ class BareApplicationTest {
     @Suspending
     @Scheduled(initialDelay = 0)
     void work() throws Exception {
-      RESULT.complete(awaitSingle(Mono.just("awaited")));
+      RESULT.complete(result());
+    }
+
+    String result() throws Exception {
+      return awaitSingle(Mono.just("awaited"));
     }
 
     @Override
     public String call() throws Exception {
-      try (var application = new SpringApplicationBuilder(Application.class)
-          .registerShutdownHook(false)
-          .run()) {
+      try (var application =
+          new SpringApplicationBuilder(getClass()).registerShutdownHook(false).run()) {
         return RESULT.get(20, TimeUnit.SECONDS);
       }
+    }
+  }
+
+  /** Runs a plain transactional method, with neither spring-web nor R2DBC. */
+  @EnableTransactionManagement
+  @Import(Service.class)
+  public static class TransactionalApplication extends Application {
+    @Autowired
+    Service service;
+
+    @Bean
+    static ManagerChoiceTest.Manager manager() {
+      return new ManagerChoiceTest.Manager("bare", new Trace());
+    }
+
+    @Override
+    String result() throws Exception {
+      return service.result();
+    }
+  }
+
+  static class Service {
+    @Transactional
+    String result() throws Exception {
+      return awaitSingle(Mono.just("awaited"));
     }
   }
 
@@ -64,8 +97,8 @@ class BareApplicationTest {
     try (var bare =
         new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
       thread.setContextClassLoader(bare);
-      Object application =
-          bare.loadClass(Application.class.getName()).getConstructor().newInstance();
+      Class<?> type = further.isEmpty() ? Application.class : TransactionalApplication.class;
+      Object application = bare.loadClass(type.getName()).getConstructor().newInstance();
 
       assertThat(((Callable<?>) application).call()).isEqualTo("awaited");
       assertThat(ClassUtils.isPresent(ConnectionHolder.class.getName(), bare)).isFalse();
