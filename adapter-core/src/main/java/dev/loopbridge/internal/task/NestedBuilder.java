@@ -132,9 +132,12 @@ public final class NestedBuilder implements Member {
     }
 
     @Override
- boolean isUnfinishedWorkOf(Scope scope) { return false; }
+    boolean isUnfinishedWorkOf(Scope scope) {
+      return false;
+    }
 
- @Override public boolean holdsBlockOpen() {
+    @Override
+    public boolean holdsBlockOpen() {
       return true;
     }
 

@@ -92,9 +92,11 @@ public final class Scope extends Owner {
     }
   }
 
-  void runInside(Scope outer) { onUnfinishedWork = outer.onUnfinishedWork; }
+  void runInside(Scope outer) {
+    onUnfinishedWork = outer.onUnfinishedWork;
+  }
 
-/** Cancels the body and its work, from any thread, and their sources before it returns. */
+  /** Cancels the body and its work, from any thread, and their sources before it returns. */
   public void cancel() {
     Sweep.cancel(loop, List.of(body));
   }
@@ -250,14 +252,18 @@ public final class Scope extends Owner {
     if (error != null) {
       failure = error;
       body.unread().countFailingScopes(error, 1);
- if (onUnfinishedWork != null && hasUnfinishedWork()) { onUnfinishedWork.accept(error); }
+      if (onUnfinishedWork != null && hasUnfinishedWork()) {
+        onUnfinishedWork.accept(error);
+      }
     }
   }
 
   private boolean hasUnfinishedWork() {
     synchronized (loop.tree) {
-      return !body.isDone() || oldestUnreadFailure() != null
-        || loop.tree.findAll(body.node, Work.class).stream().anyMatch(work -> work.isUnfinishedWorkOf(this));
+      return !body.isDone()
+          || oldestUnreadFailure() != null
+          || loop.tree.findAll(body.node, Work.class).stream()
+              .anyMatch(work -> work.isUnfinishedWorkOf(this));
     }
   }
 

@@ -121,11 +121,13 @@ abstract class Work<T extends @Nullable Object> extends FutureState<T> implement
   }
 
   /** A daemon does not count, as it is never meant to finish. */
-boolean isUnfinishedWorkOf(Scope scope) {
- synchronized (loop.tree) { return owner == scope && kind == Kind.ORDINARY && !isDone(); }
-}
+  boolean isUnfinishedWorkOf(Scope scope) {
+    synchronized (loop.tree) {
+      return owner == scope && kind == Kind.ORDINARY && !isDone();
+    }
+  }
 
-/** A task becomes the owner of what it has started. A source is left with no owner. */
+  /** A task becomes the owner of what it has started. A source is left with no owner. */
   @Override
   public final void takeFromOwner(TaskState<?> caller) {
     Owner former;

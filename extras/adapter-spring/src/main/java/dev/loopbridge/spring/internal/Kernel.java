@@ -9,6 +9,7 @@ import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.InlineScope;
 import dev.loopbridge.internal.task.Scope;
 import dev.loopbridge.internal.task.TaskState;
+import dev.loopbridge.internal.task.ThreadRole;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -40,7 +41,7 @@ public final class Kernel {
   public static @Nullable Object callOutsideCoroutine(Callable<@Nullable Object> code)
       throws Exception {
     FutureTask<@Nullable Object> call = new FutureTask<>(code);
-    CurrentTask.runOutside(call);
+    ThreadRole.runOutsideCoroutine(call);
     try {
       return call.get();
     } catch (ExecutionException e) {
