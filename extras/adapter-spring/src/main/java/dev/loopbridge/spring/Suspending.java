@@ -22,11 +22,14 @@ import java.lang.annotation.Target;
  * }
  * </code></pre>
  *
+ * <p>A null result is an empty response. springdoc describes an {@code Output} as a {@code Flux}.
+ *
  * <p>A scheduled method holds its scheduler's thread until it ends, and is cancelled at shutdown.
+ * Boot's scheduler has one thread, unless you raise {@code spring.task.scheduling.pool.size}.
  *
  * <p>On a class, this applies to each handler and scheduled method that does not return a reactive
- * type. A class with no handler or scheduled method fails the start-up. Spring must be able to
- * override those methods. The methods that they call need no annotation.
+ * type. A class with no handler or scheduled method fails the start-up. So does a method that is
+ * private, static or final, or in a final class. A lazy controller fails when it is first created.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
