@@ -16,11 +16,13 @@ module dev.loopbridge {
   exports dev.loopbridge.sync;
   exports dev.loopbridge.internal.scheduler to
       dev.loopbridge.reactor,
-      dev.loopbridge.rxjava;
+      dev.loopbridge.rxjava,
+      dev.loopbridge.test;
   exports dev.loopbridge.internal.task to
       dev.loopbridge.reactor,
       dev.loopbridge.rxjava,
-      dev.loopbridge.spring;
+      dev.loopbridge.spring,
+      dev.loopbridge.test;
   exports dev.loopbridge.internal.diagnostics to
       dev.loopbridge.spring;
   exports dev.loopbridge.internal.buffers to

@@ -2,6 +2,7 @@ package dev.loopbridge;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.BlockingThreads;
+import dev.loopbridge.internal.scheduler.CheckClock;
 import dev.loopbridge.internal.scheduler.HookedWork;
 import dev.loopbridge.internal.scheduler.Log;
 import dev.loopbridge.internal.scheduler.ThreadKind;
@@ -56,7 +57,10 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
     BlockingCall<T> call = new BlockingCall<>(caller, work);
     AtomicBoolean callAboveIsRunning = caller.thread().nearestBlockingCall();
     caller.loop.beginBlockingCall();
-    if (executor != null) {
+    CheckClock check = CheckClock.of(caller.loop.clock);
+    if (check != null) {
+      call.startOn(check.blockingCalls());
+    } else if (executor != null) {
       call.startOn(executor);
     } else if (callAboveIsRunning != null && callAboveIsRunning.get()) {
       call.start(); // The call above may be waiting for this one, and holds a place meanwhile.

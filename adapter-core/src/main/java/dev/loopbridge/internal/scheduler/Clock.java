@@ -8,9 +8,10 @@ import java.util.concurrent.TimeUnit;
  * and compare as plain numbers.
  */
 public abstract sealed class Clock permits Clock.Real, JumpingClock, SimulatedClock {
-  /** Real time. */
+  /** Real time, unless a migration check stands in for it. */
   public static Clock system() {
-    return Real.INSTANCE;
+    Clock standIn = CheckClock.inForce();
+    return standIn != null ? standIn : Real.INSTANCE;
   }
 
   public abstract long now();

@@ -53,6 +53,11 @@ public abstract non-sealed class SimulatedClock extends Clock {
     return callOff;
   }
 
+  /** Returns whether no loop on this clock is running, or has a blocking call under way. */
+  public final boolean isIdle() {
+    return busy.get() == 0;
+  }
+
   @Override
   final void onBusy() {
     busy.incrementAndGet();

@@ -7,6 +7,7 @@ import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.internal.diagnostics.WatchedLoop;
 import dev.loopbridge.internal.scheduler.Action;
+import dev.loopbridge.internal.scheduler.CheckClock;
 import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.CurrentTask;
@@ -107,8 +108,11 @@ final class Using<R> {
 
   private void leaveRunning(FutureState<@Nullable R> acquired) {
     Loop apart = newLoop();
-    Action limit = connector.cancelsWithoutLoss()
-        ? apart.scheduleInternal(apart.clock.after(PATIENCE), acquired::cancel)
+    // A migration check would report each using() for not cancelling at once, as usingWhen does.
+    boolean inCheck = CheckClock.of(apart.clock) != null;
+    Action limit = inCheck || connector.cancelsWithoutLoss()
+        ? apart.scheduleInternal(
+            apart.clock.after(inCheck ? Duration.ZERO : PATIENCE), acquired::cancel)
         : null;
     acquired.watch(apart, RunOn.ANY_THREAD, () -> {
       if (limit != null) {
