@@ -19,6 +19,7 @@
     <module>extras/adapter-blockhound</module>
     <module>extras/adapter-spring</module>
     <module>extras/adapter-lint</module>
+    <module>extras/adapter-test</module>
     <module>docs</module>
     <module>tests</module>
   </modules>
@@ -30,12 +31,14 @@
 
     <errorprone.version>2.42.0</errorprone.version>
     <junit.version>5.14.5</junit.version>
+    <mockito.version>5.24.0</mockito.version>
     <netty.version>4.2.20.Final</netty.version>
     <reactor.version>3.9.0</reactor.version>
     <spring.version>7.1.0</spring.version>
     <vertx.version>5.2.3</vertx.version>
     <resources-plugin.version>3.5.0</resources-plugin.version>
     <compiler-plugin.version>3.16.0</compiler-plugin.version>
+    <surefire-plugin.version>3.6.1</surefire-plugin.version>
     <exec-plugin.version>3.6.4</exec-plugin.version>
 
     <test.timeout>60s</test.timeout>
@@ -78,6 +81,11 @@
       <dependency>
         <groupId>dev.loopbridge</groupId>
         <artifactId>adapter-lint</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loopbridge</groupId>
+        <artifactId>adapter-test</artifactId>
         <version>${project.version}</version>
       </dependency>
 
@@ -201,7 +209,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>3.6.1</version>
+          <version>${surefire-plugin.version}</version>
           <configuration>
             <useModulePath>false</useModulePath>
             <!-- Many tests provoke warnings. What each prints is in target/surefire-reports. -->
