@@ -61,6 +61,15 @@
   </dependencies>
 
   <build>
+    <resources>
+      <!-- The invoker installs this module too, and fails unless it has a jar. Any file will do. -->
+      <resource>
+        <directory>src/it</directory>
+        <includes>
+          <include>pom.xml</include>
+        </includes>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
