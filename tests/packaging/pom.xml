@@ -14,6 +14,10 @@
   <name>Loopbridge packaging checks</name>
   <description>Checks the package order and the Javadoc, and runs projects that use the jars.</description>
 
+  <properties>
+    <junit6.version>6.1.3</junit6.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.loopbridge</groupId>
@@ -26,6 +30,10 @@
     <dependency>
       <groupId>dev.loopbridge</groupId>
       <artifactId>adapter-lint</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-test</artifactId>
     </dependency>
 
     <dependency>
@@ -81,8 +89,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- It is here for the projects in src/it, and is no layer of the library. -->
-          <classpathDependencyExcludes>dev.loopbridge:adapter-lint</classpathDependencyExcludes>
+          <!-- They are here for the projects in src/it, and are no layers of the library. -->
+          <classpathDependencyExcludes>dev.loopbridge:adapter-lint,dev.loopbridge:adapter-test</classpathDependencyExcludes>
         </configuration>
       </plugin>
       <plugin>
