@@ -1,8 +1,8 @@
 package dev.loopbridge.example.orders;
 
 import static dev.loopbridge.Async.createDaemonTask;
-import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.Async.taskGroup;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.example.orders.Errors.notFound;
 import static dev.loopbridge.example.orders.Errors.tooLarge;
@@ -54,17 +54,19 @@ public class MigratedOrders {
   // sample: migrated-place
   @Transactional
   public Order place(List<Item> items) throws Exception {
-    for (Item item : items) {
-      createTask(() -> reserve(item)); // The commit waits for these, and fails with them.
-    }
-    String customer = awaitSingle(Caller.name());
-    Order draft = awaitSingle(store.open(customer));
-    long subtotal = addLines(draft, items);
-    int discount = await(loyalty.discountPercent(customer)); // An RxJava Single.
-    Order order = draft.priced(subtotal, discount);
-    await(store.saveTotal(order));
-    log.info("Priced {}", order);
-    return order;
+    return taskGroup(group -> {
+      for (Item item : items) {
+        group.createTask(() -> reserve(item)); // If one fails, the whole block is cancelled.
+      }
+      String customer = awaitSingle(Caller.name());
+      Order draft = awaitSingle(store.open(customer));
+      long subtotal = addLines(draft, items);
+      int discount = await(loyalty.discountPercent(customer)); // An RxJava Single.
+      Order order = draft.priced(subtotal, discount);
+      await(store.saveTotal(order));
+      log.info("Priced {}", order);
+      return order;
+    });
   }
   // end sample
 
@@ -131,21 +133,20 @@ public class MigratedOrders {
   public Offer offer(String sku) throws Exception {
     Product product = awaitOptional(store.findProduct(sku)).orElseThrow(() -> notFound(sku));
     return zip(
-        toFuture(pricing.price(sku)),
-        toFuture(pricing.stock(sku)),
-        toFuture(pricing.shippingCents(product.grams())),
+        toFuture(pricing.price(sku).single()),
+        toFuture(pricing.stock(sku).single()),
+        toFuture(pricing.shippingCents(product.grams()).single()),
         (price, stock, shipping) -> Offer.of(product, price, stock, shipping));
   }
   // end sample
 
   // sample: migrated-price-list
   public void priceList(Output<Price> out) throws Exception {
-    PricePage page;
-    int number = 0;
-    do {
-      page = awaitSingle(pricing.page(number++));
+    PricePage page = await(pricing.page(0));
+    while (page != null) {
       page.prices().forEach(out::emit);
-    } while (!page.last());
+      page = page.last() ? null : await(pricing.page(page.number() + 1));
+    }
   }
   // end sample
 
