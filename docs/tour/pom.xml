@@ -25,6 +25,10 @@
     </dependency>
     <dependency>
       <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-test</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
       <artifactId>adapter-lint</artifactId>
       <scope>provided</scope>
     </dependency>

@@ -15,6 +15,7 @@ import static dev.loopbridge.reactor.ReactorBridge.toFuture;
 import static dev.loopbridge.rxjava.RxBridge.await;
 import static dev.loopbridge.rxjava.RxBridge.single;
 import static dev.loopbridge.rxjava.RxBridge.toObservable;
+import static dev.loopbridge.test.MigrationCheck.assertSameBehaviour;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -36,7 +37,7 @@ import reactor.core.Disposable;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.SignalType;
 
-/** Runs five small programs, and prints what happens in each. */
+/** Runs six small programs, and prints what happens in each. */
 public final class Tour {
   private final Consumer<String> out;
 
@@ -56,6 +57,8 @@ public final class Tour {
     tour.streamingTasks();
     System.out.println("\n5. Disposing of a Mono that awaits a Single that awaits Mono.never()");
     tour.disposing();
+    System.out.println("\n6. The migration check, on a rewrite with a slip and then without it");
+    tour.checkingAMigration();
   }
 
   void threeSleeps() throws Exception {
@@ -135,6 +138,25 @@ public final class Tour {
     subscription.dispose();
     say("the innermost source ended with: " + sourceEnd.join());
     say(cleanUp.join());
+  }
+
+  void checkingAMigration() {
+    say("the chain: prices.find(sku).flatMap(prices::withTax)");
+    say("the body:  await(prices.withTax(awaitSingle(prices.find(sku))))");
+    check(Rewrite::hastyBody);
+    say("the body, made to return null when find is empty:");
+    check(Rewrite::body);
+  }
+
+  private void check(Function<Rewrite.Prices, Mono<Long>> body) {
+    try {
+      assertSameBehaviour(
+          probe -> Rewrite.chain(probe.watch(Rewrite.Prices.class, Rewrite.FAKE)),
+          probe -> body.apply(probe.watch(Rewrite.Prices.class, Rewrite.FAKE)));
+      say("  Both forms behave the same.");
+    } catch (AssertionError difference) {
+      String.valueOf(difference.getMessage()).lines().forEach(line -> say("  " + line));
+    }
   }
 
   private void timeSleeps(String label, Function<List<Coroutine<String>>, Coroutine.OfVoid> program)

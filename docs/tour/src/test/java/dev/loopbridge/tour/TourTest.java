@@ -70,6 +70,18 @@ class TourTest {
             "the outer coroutine ran its finally block");
   }
 
+  @Test
+  void theCheckCatchesTheSlipAndPassesTheFix() {
+    tour.checkingAMigration();
+    assertThat(output())
+        .endsWith(
+            "When prices.find(\"kettle\") is empty, the chain completes empty, but the body fails with"
+                + " NoSuchElementException.",
+            "If that is intended or cannot happen: .except(\"prices.find\", EMPTY)",
+            "the body, made to return null when find is empty:",
+            "Both forms behave the same.");
+  }
+
   /** What the tour printed, without its padding and its measured times. */
   private List<String> output() {
     return printed.stream()
