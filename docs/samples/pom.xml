@@ -16,7 +16,6 @@
 
   <properties>
     <commonmark.version>0.33.0</commonmark.version>
-    <mockito.version>5.24.0</mockito.version>
     <reactor-netty.version>1.4.0</reactor-netty.version>
   </properties>
 
@@ -29,6 +28,11 @@
     <dependency>
       <groupId>dev.loopbridge</groupId>
       <artifactId>adapter-rxjava</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-test</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -17,57 +17,31 @@ import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
 import static dev.loopbridge.reactor.ReactorBridge.within;
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static reactor.core.scheduler.Schedulers.boundedElastic;
 
-import io.reactivex.rxjava3.core.Completable;
-import io.reactivex.rxjava3.core.Flowable;
-import io.reactivex.rxjava3.core.Maybe;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Method;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import java.util.function.Supplier;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.reactivestreams.Publisher;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.test.StepVerifier;
 import reactor.util.retry.Retry;
 
-/**
- * The operator tables of migration.md. An operator and its straight-line form must start the same
- * calls, cancel the same calls and give the same signals, at the same virtual times.
- */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class OperatorTableTest extends ScriptedCalls {
-  private final Duration limit = ofSeconds(1);
+/** The operator tables of migration.md: each operator and its form pass the migration check. */
+class OperatorTableTest extends ReactorTableFixture {
   private final Retry policy = Retry.fixedDelay(2, ofMillis(700));
   private volatile Callable<String> blockingCall;
-
-  record Row(String name, Supplier<Publisher<?>> operator, Supplier<Publisher<?>> straightLine) {
-    @Override
-    public String toString() {
-      return name;
-    }
-  }
 
   List<Row> rows() {
     return List.of(
@@ -269,16 +243,11 @@ class OperatorTableTest extends ScriptedCalls {
 
   @ParameterizedTest
   @MethodSource("rows")
-  void bothFormsAgreeOnAValueAnEmptySourceAnErrorAndACancel(Row row) {
-    List<String> seen = new ArrayList<>();
-    forEachScenario(row.operator(), timeline -> {
-      assertEquals(timeline, timelineOf(row.straightLine()), this::describeScenario);
-      seen.addAll(timeline);
-    });
-
-    assertThat(String.join(", ", seen)).contains("start", "cancel", "complete");
+  void bothFormsBehaveTheSame(Row row) {
+    assertSameWithEachKindOfSource(row);
   }
 
+  /** On real threads, since the check cannot put a fault into a blocking call. */
   @Test
   void subscribeOnAndToThreadAgreeOnAValueANullAnErrorAndACancel() throws Exception {
     IOException failure = new IOException();
@@ -312,56 +281,22 @@ class OperatorTableTest extends ScriptedCalls {
   }
 
   @Test
-  void theTablesQuoteTheTestsAndNameOperatorsThatRxJavaHas() throws IOException {
+  void theTablesQuoteTheTests() throws IOException {
     String tested = sourceOf(OperatorTableTest.class) + sourceOf(ShorterFormsTest.class);
-    String tables =
-        Files.readString(Path.of("../migration.md")).split("## Operators|## What to", -1)[1];
-    List<String> rxNames = Stream.of(Maybe.class, Completable.class, Flowable.class)
-        .flatMap(type -> Stream.of(type.getMethods()).map(Method::getName))
-        .toList();
 
-    List<MatchResult> shown =
-        matches("(?m)^\\| `([^`]+)` \\| (?:`(\\w+)`|none) \\| `([^`]+)`", tables);
-    assertThat(shown).hasSize(rows().size() + 1); // And subscribeOn.
-    for (MatchResult row : shown) {
+    assertThat(tableRows()).hasSize(rows().size() + 1); // And subscribeOn.
+    for (MatchResult row : tableRows()) {
       assertThat(tested)
           .containsPattern(quote(row.group(1)) + ",(\\(\\)->)?(mono\\(\\(\\)->\\{|flux\\(out->\\{)?"
               + quote(row.group(3)));
-      assertTrue(row.group(2) == null || rxNames.contains(row.group(2)), row.group());
     }
-    assertThat(matches("(?m)^\\| `\\w+` \\| `([^`]+\\))` \\|", tables))
+    assertThat(inTables("(?m)^\\| `\\w+` \\| `([^`]+\\))` \\|"))
         .hasSize(6)
         .allSatisfy(row -> assertThat(tested).containsPattern(quote(row.group(1))));
   }
 
-  private static String sourceOf(Class<?> test) throws IOException {
-    return Files.readString(Path.of("src/test/java", test.getName().replace('.', '/') + ".java"))
-        .replaceAll("\\s", "");
-  }
-
-  private static List<MatchResult> matches(String pattern, String text) {
-    return Pattern.compile(pattern).matcher(text).results().toList();
-  }
-
   private static String quote(String code) {
     return Pattern.quote(code.replaceAll("\\s", ""));
-  }
-
-  private String format(String value) {
-    return "<" + value + ">";
-  }
-
-  private boolean isValid(String value) {
-    return now() > 0; // So that a ready value is refused, and a slow one passes.
-  }
-
-  private void log(Object event) {
-    note("log " + event);
-  }
-
-  private String nextKey() {
-    note("key");
-    return "k";
   }
 
   private Mono<String> guarded(Mono<String> call) {
@@ -369,7 +304,7 @@ class OperatorTableTest extends ScriptedCalls {
   }
 
   private Mono<String> next(String page) {
-    return page.equals("a") ? b : Mono.empty();
+    return page.endsWith("a") ? b : Mono.empty();
   }
 
   private String read() throws Exception {

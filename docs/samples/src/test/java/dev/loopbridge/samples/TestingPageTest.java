@@ -1,19 +1,32 @@
 package dev.loopbridge.samples;
 
 import static dev.loopbridge.Async.await;
+import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.rxjava.RxBridge.single;
+import static dev.loopbridge.test.Fault.EMPTY;
+import static dev.loopbridge.test.MigrationCheck.assertSameBehaviour;
+import static dev.loopbridge.test.MigrationCheck.compare;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.LoopTime;
+import dev.loopbridge.Task;
 import dev.loopbridge.TimeSource;
+import dev.loopbridge.test.CoroutineTest;
+import dev.loopbridge.test.Form;
 import io.reactivex.rxjava3.observers.TestObserver;
 import io.reactivex.rxjava3.plugins.RxJavaPlugins;
 import io.reactivex.rxjava3.schedulers.TestScheduler;
+import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -38,6 +51,65 @@ class TestingPageTest {
 
   private final Iterator<String> statuses =
       List.of("pending", "pending", "ready").iterator();
+
+  interface Store {
+    Mono<String> find(String sku);
+  }
+
+  record ReactorOrders(Store store) {
+    Mono<String> offer(String sku) {
+      return store.find(sku).map(name -> "Buy " + name);
+    }
+  }
+
+  record MigratedOrders(Store store) {
+    String offer(String sku) throws Exception {
+      return "Buy " + awaitSingle(store.find(sku));
+    }
+  }
+
+  private final Store store = sku -> Mono.just("a " + sku);
+
+  @Test
+  void theCheckReportsWhatThePageShows() {
+    AssertionError report = assertThrows(AssertionError.class, () -> {
+      // sample: testing-check
+      assertSameBehaviour(
+          probe -> new ReactorOrders(probe.watch(Store.class, store)).offer("kettle"),
+          probe -> mono(() -> new MigratedOrders(probe.watch(Store.class, store)).offer("kettle")));
+      // end sample
+    });
+
+    assertThat(Path.of("../testing.md"))
+        .content()
+        .contains("```text\n" + report.getMessage() + "\n```");
+  }
+
+  @Test
+  void theCheckTakesOptions() {
+    Form<String> chain =
+        probe -> new ReactorOrders(probe.watch(Store.class, store)).offer("kettle");
+    Form<String> body =
+        probe -> mono(() -> new MigratedOrders(probe.watch(Store.class, store)).offer("kettle"));
+    // sample: testing-check-options
+    compare(chain, body)
+        .alsoFailingWith(() -> new IllegalStateException("The store is closed."))
+        .except("store.find", EMPTY) // Each product that is on offer is in the store.
+        .comparing(BigDecimal.class, BigDecimal::stripTrailingZeros)
+        .assertSame();
+    // end sample
+  }
+
+  // sample: testing-coroutine-test
+  @Test
+  @CoroutineTest(virtualTime = true)
+  void pollsUntilReady() throws Exception {
+    Task<String> status = createTask(() -> pollUntilReady(statuses));
+    sleep(Duration.ofMinutes(19));
+    assertFalse(status.isDone());
+    assertEquals("ready", await(status));
+  }
+  // end sample
 
   @Test
   void underRun() throws Exception {
