@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-test</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
       <artifactId>adapter-spring</artifactId>
       <scope>test</scope>
     </dependency>

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.loopbridge.internal.scheduler.CheckClock;
 import dev.loopbridge.internal.scheduler.Scheduler;
+import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.WorkView;
 import java.util.List;
@@ -40,8 +41,8 @@ final class Kernel implements AutoCloseable {
 
   /** For a coroutine: returns a view, for any thread, of the failures on its loop that nobody has read. */
   static Supplier<List<Throwable>> unreadFailures() {
-    Loop loop = Loop.current("@CoroutineTest");
-    return () -> loop.describeWork().stream()
+    Loop loop = CurrentTask.loop("@CoroutineTest");
+    return () -> WorkView.of(loop).stream()
         .filter(WorkView.Unread.class::isInstance)
         .map(view -> ((WorkView.Unread) view).error())
         .toList();

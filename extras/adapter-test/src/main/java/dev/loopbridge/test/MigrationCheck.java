@@ -13,6 +13,8 @@ import java.util.function.Supplier;
 /**
  * Checks that a migrated method behaves as the chain that it replaces.
  *
+ * <p>The {@linkplain dev.loopbridge.test package} describes the faults and the comparison in full.
+ *
  * <pre>{@code
  * assertSameBehaviour(
  *     probe -> new ReactorOrders(probe.watch(Store.class, store)).offer("kettle"),
