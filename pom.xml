@@ -34,6 +34,7 @@
     <mockito.version>5.24.0</mockito.version>
     <netty.version>4.2.20.Final</netty.version>
     <reactor.version>3.9.0</reactor.version>
+    <resilience4j.version>2.4.0</resilience4j.version>
     <spring.version>7.1.0</spring.version>
     <vertx.version>5.2.3</vertx.version>
     <resources-plugin.version>3.5.0</resources-plugin.version>

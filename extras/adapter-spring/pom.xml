@@ -17,7 +17,6 @@
 
   <properties>
     <spring-boot.version>4.2.0</spring-boot.version>
-    <resilience4j.version>2.4.0</resilience4j.version>
     <resilience4j.starter>resilience4j-spring-boot4</resilience4j.starter>
     <springdoc.version>3.2.0</springdoc.version>
     <!-- Spring's test support needs JUnit 6. -->

@@ -15,13 +15,11 @@ public final class Caller {
 
   private Caller() {}
 
-  // sample: caller-name
   public static Mono<String> name() {
     return ReactiveSecurityContextHolder.getContext()
         .mapNotNull(SecurityContext::getAuthentication)
         .map(Principal::getName);
   }
-  // end sample
 
   public static Mono<String> traceId() {
     return Mono.deferContextual(context -> Mono.just(context.get(TRACE_ID)));

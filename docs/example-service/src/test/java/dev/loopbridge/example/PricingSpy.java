@@ -28,6 +28,7 @@ final class PricingSpy implements AutoCloseable {
     private final Sinks.Empty<Void> released = Sinks.empty();
     private final AtomicInteger outages = new AtomicInteger();
     private volatile String heldPaths = "";
+    private volatile String refusedPaths = "/prices";
 
     private Script(String traceId) {
       this.traceId = traceId;
@@ -47,8 +48,14 @@ final class PricingSpy implements AutoCloseable {
       outages.set(count);
     }
 
+    /** Answers every request for a refund with 503. */
+    void refuseRefunds() {
+      refusedPaths = "/refunds";
+      outages.set(Integer.MAX_VALUE);
+    }
+
     private Mono<Void> serve(Call call, HttpServerResponse out, Mono<Void> answer) {
-      if (call.isTo("/prices") && outages.getAndDecrement() > 0) {
+      if (call.isTo(refusedPaths) && outages.getAndDecrement() > 0) {
         calls.add(call);
         return out.status(503).sendString(Mono.just("try later")).then();
       }

@@ -119,14 +119,12 @@ class TransactionRulesTest extends ServiceFixture {
   @Test
   void withinCommitsBeforeItReturns() {
     Mono<List<String>> seenAfterwards = mono(() -> {
-      // sample: spring-within
       withTimeout(
           Duration.ofSeconds(30),
           () -> within(tx::transactional, () -> {
             await(insert("debit"));
             return await(insert("credit"));
           }));
-      // end sample
       return toThread(this::notes);
     });
 

@@ -35,11 +35,9 @@ class UnreadRowsTest extends ServiceFixture {
   @Test
   void rowsThatAreReadFirstCanEachBeWritten() {
     Mono<Void> work = mono(() -> {
-      // sample: read-first
       for (int id : awaitList(expiredIds())) { // Not forEach or iterate.
         await(archive(id));
       }
-      // end sample
     });
 
     tx.transactional(work).block();

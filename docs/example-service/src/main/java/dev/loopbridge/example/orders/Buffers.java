@@ -7,7 +7,6 @@ import org.springframework.core.io.buffer.DataBufferUtils;
 final class Buffers {
   private Buffers() {}
 
-  // sample: drain
   static byte[] drain(DataBuffer buffer) {
     try {
       byte[] bytes = new byte[buffer.readableByteCount()];
@@ -17,5 +16,4 @@ final class Buffers {
       DataBufferUtils.release(buffer);
     }
   }
-  // end sample
 }

@@ -21,7 +21,6 @@ class HalfMigratedOrders extends ReactorOrders {
   }
 
   @Override
-  // sample: half-migrated-add-lines
   Mono<Long> addLines(Order order, List<Item> items) {
     return mono(() -> {
       long subtotal = 0;
@@ -33,5 +32,4 @@ class HalfMigratedOrders extends ReactorOrders {
       return subtotal;
     });
   }
-  // end sample
 }

@@ -70,14 +70,11 @@ public class MigratedOrders {
   }
   // end sample
 
-  // sample: migrated-reserve
   private void reserve(Item item) throws Exception {
     await(pricing.reserve(item.sku(), item.quantity()));
     log.info("Reserved {} for {}", item.sku(), awaitSingle(Caller.name()));
   }
-  // end sample
 
-  // sample: migrated-add-lines
   private long addLines(Order order, List<Item> items) throws Exception {
     long subtotal = 0;
     for (Item item : items) {
@@ -87,9 +84,7 @@ public class MigratedOrders {
     }
     return subtotal;
   }
-  // end sample
 
-  // sample: migrated-retry
   private Price priceWithRetry(String sku) throws Exception {
     for (int retries = 0; ; retries++) {
       try {
@@ -102,14 +97,11 @@ public class MigratedOrders {
       }
     }
   }
-  // end sample
 
-  // sample: migrated-find
   public Order find(long id) throws Exception {
     String customer = awaitSingle(Caller.name());
     return awaitOptional(store.findOrder(id, customer)).orElseThrow(() -> notFound("order " + id));
   }
-  // end sample
 
   // sample: migrated-attach
   @Transactional
@@ -129,7 +121,6 @@ public class MigratedOrders {
   }
   // end sample
 
-  // sample: migrated-offer
   public Offer offer(String sku) throws Exception {
     Product product = awaitOptional(store.findProduct(sku)).orElseThrow(() -> notFound(sku));
     return zip(
@@ -138,9 +129,7 @@ public class MigratedOrders {
         toFuture(pricing.shippingCents(product.grams()).single()),
         (price, stock, shipping) -> Offer.of(product, price, stock, shipping));
   }
-  // end sample
 
-  // sample: migrated-price-list
   public void priceList(Output<Price> out) throws Exception {
     PricePage page = await(pricing.page(0));
     while (page != null) {
@@ -148,9 +137,7 @@ public class MigratedOrders {
       page = page.last() ? null : await(pricing.page(page.number() + 1));
     }
   }
-  // end sample
 
-  // sample: migrated-watch-sale
   public void watchSale(String sku, Output<ServerSentEvent<Price>> out) throws Exception {
     createDaemonTask(() -> {
       while (true) {
@@ -160,5 +147,4 @@ public class MigratedOrders {
     });
     forEach(pricing.sale(sku), price -> out.emit(events.of(price)));
   }
-  // end sample
 }

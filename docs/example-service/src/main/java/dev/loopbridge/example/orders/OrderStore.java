@@ -63,6 +63,17 @@ class OrderStore {
     return execute("insert into attachment_parts values ($1, $2, $3)", order.id(), start, part);
   }
 
+  /** Emits false if another request has deleted the order first. */
+  Mono<Boolean> delete(Order order) {
+    return clearAttachment(order)
+        .then(execute("delete from order_lines where order_id = $1", order.id()))
+        .then(db.sql("delete from orders where id = $1")
+            .bind(0, order.id())
+            .fetch()
+            .rowsUpdated())
+        .map(rows -> rows > 0);
+  }
+
   private Mono<Void> execute(String sql, Object... values) {
     return db.sql(sql).bindValues(List.of(values)).then();
   }

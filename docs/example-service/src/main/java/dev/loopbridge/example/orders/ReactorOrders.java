@@ -38,7 +38,6 @@ class ReactorOrders implements OrderService {
     this.events = events;
   }
 
-  // sample: reactor-place
   @Override
   @Transactional(rollbackFor = Exception.class)
   public Mono<Order> place(List<Item> items) {
@@ -56,7 +55,6 @@ class ReactorOrders implements OrderService {
         Mono.fromDirect(loyalty.discountPercent(draft.customer()).toFlowable());
     return addLines(draft, items).zipWhen(subtotal -> discount, draft::priced);
   }
-  // end sample
 
   private Mono<Void> reserve(Item item) {
     return Caller.name()
@@ -65,7 +63,6 @@ class ReactorOrders implements OrderService {
         .then();
   }
 
-  // sample: reactor-add-lines
   Mono<Long> addLines(Order order, List<Item> items) {
     return Flux.fromIterable(items)
         .concatMap(item -> priceWithRetry(item.sku())
@@ -73,9 +70,7 @@ class ReactorOrders implements OrderService {
             .delayUntil(cents -> store.addLine(order, item, cents)))
         .reduce(0L, Long::sum);
   }
-  // end sample
 
-  // sample: reactor-retry
   Mono<Price> priceWithRetry(String sku) {
     return pricing
         .price(sku)
@@ -84,16 +79,13 @@ class ReactorOrders implements OrderService {
             .filter(ServiceUnavailable.class::isInstance)
             .onRetryExhaustedThrow((spec, signal) -> signal.failure()));
   }
-  // end sample
 
-  // sample: reactor-find
   @Override
   public Mono<Order> find(long id) {
     return Caller.name()
         .flatMap(customer -> store.findOrder(id, customer))
         .switchIfEmpty(Mono.error(() -> notFound("order " + id)));
   }
-  // end sample
 
   @Override
   @Transactional(rollbackFor = Exception.class)
@@ -115,7 +107,6 @@ class ReactorOrders implements OrderService {
         .then(Mono.fromSupplier(size::get));
   }
 
-  // sample: reactor-offer
   @Override
   public Mono<Offer> offer(String sku) {
     return store
@@ -125,9 +116,7 @@ class ReactorOrders implements OrderService {
                 pricing.price(sku), pricing.stock(sku), pricing.shippingCents(product.grams()))
             .map(all -> Offer.of(product, all.getT1(), all.getT2(), all.getT3())));
   }
-  // end sample
 
-  // sample: reactor-price-list
   @Override
   public Flux<Price> priceList() {
     return pricing
@@ -135,9 +124,7 @@ class ReactorOrders implements OrderService {
         .expand(page -> page.last() ? Mono.empty() : pricing.page(page.number() + 1))
         .concatMapIterable(PricePage::prices, 1);
   }
-  // end sample
 
-  // sample: reactor-watch-sale
   @Override
   public Flux<ServerSentEvent<Price>> watchSale(String sku) {
     Flux<ServerSentEvent<Price>> heartbeats = Flux.interval(events.heartbeatPeriod())
@@ -148,5 +135,4 @@ class ReactorOrders implements OrderService {
         .map(events::of)
         .publish(prices -> prices.mergeWith(heartbeats.takeUntilOther(prices.then())));
   }
-  // end sample
 }

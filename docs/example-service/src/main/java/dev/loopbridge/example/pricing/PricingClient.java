@@ -51,6 +51,10 @@ public class PricingClient {
         .bodyToMono(Void.class);
   }
 
+  public Mono<Void> refund(long cents) {
+    return http.post().uri("/refunds/{cents}", cents).retrieve().bodyToMono(Void.class);
+  }
+
   private WebClient.ResponseSpec get(String template, Object variable) {
     return http.get().uri(template, variable).retrieve();
   }

@@ -53,7 +53,8 @@ public final class PricingStub implements AutoCloseable {
         .get("/shipping/{grams}", (in, out) -> json(out, 300 + number(in, "grams") / 10))
         .get("/pages/{number}", (in, out) -> json(out, page(number(in, "number"))))
         .get("/sales/{sku}", (in, out) -> withPrice(in, out, price -> sale(out, price)))
-        .post("/reservations/{sku}/{quantity}", PricingStub::reserve);
+        .post("/reservations/{sku}/{quantity}", PricingStub::reserve)
+        .post("/refunds/{cents}", (in, out) -> out.status(204).send());
   }
 
   private static PricePage page(int number) {

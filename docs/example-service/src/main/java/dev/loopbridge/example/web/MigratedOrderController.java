@@ -7,6 +7,7 @@ import dev.loopbridge.example.orders.Item;
 import dev.loopbridge.example.orders.MigratedOrders;
 import dev.loopbridge.example.orders.Offer;
 import dev.loopbridge.example.orders.Order;
+import dev.loopbridge.example.orders.Withdrawals;
 import dev.loopbridge.example.pricing.Price;
 import dev.loopbridge.spring.Suspending;
 import java.util.List;
@@ -23,15 +24,16 @@ import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Flux;
 
 /** Serves the migrated form. Each handler runs in a coroutine, so it can call methods that await. */
-// sample: suspending-controller
 @RestController
 @RequestMapping("/migrated")
 @Suspending
 class MigratedOrderController {
   private final MigratedOrders orders;
+  private final Withdrawals withdrawals;
 
-  MigratedOrderController(MigratedOrders orders) {
+  MigratedOrderController(MigratedOrders orders, Withdrawals withdrawals) {
     this.orders = orders;
+    this.withdrawals = withdrawals;
   }
 
   @PostMapping("/orders")
@@ -45,11 +47,18 @@ class MigratedOrderController {
     return orders.find(id);
   }
 
+  @PostMapping("/orders/{id}/withdrawal")
+  @ResponseStatus(HttpStatus.NO_CONTENT)
+  void withdraw(@PathVariable long id) throws Exception {
+    withdrawals.withdraw(id);
+  }
+
   @PostMapping("/orders/{id}/attachment")
   long attach(@PathVariable long id, @RequestBody Flux<DataBuffer> content) throws Exception {
     return orders.attach(id, content);
   }
 
+  // sample: suspending-handlers
   @GetMapping("/offers/{sku}")
   Offer offer(@PathVariable String sku) throws Exception {
     return orders.offer(sku);
@@ -59,10 +68,10 @@ class MigratedOrderController {
   void priceList(Output<Price> out) throws Exception {
     orders.priceList(out);
   }
+  // end sample
 
   @GetMapping(path = "/sales/{sku}", produces = TEXT_EVENT_STREAM_VALUE)
   void watchSale(@PathVariable String sku, Output<ServerSentEvent<Price>> out) throws Exception {
     orders.watchSale(sku, out);
   }
 }
-// end sample

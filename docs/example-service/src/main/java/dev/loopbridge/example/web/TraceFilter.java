@@ -13,7 +13,6 @@ import org.springframework.web.server.WebFilterChain;
 import reactor.core.publisher.Mono;
 
 /** Puts each request's trace id in the Context, and ties that entry to the MDC. */
-// sample: trace-filter
 @Component
 class TraceFilter implements WebFilter {
   static {
@@ -32,4 +31,3 @@ class TraceFilter implements WebFilter {
     return chain.filter(exchange).contextWrite(context -> context.put(TRACE_ID, traceId));
   }
 }
-// end sample

@@ -67,14 +67,12 @@ class MigrationTest {
 
   @Test
   void offer() {
-    // sample: check-offer
     compare(
             probe -> chain(probe).offer("kettle"),
             probe -> mono(() -> migrated(probe).offer("kettle")))
         // On an empty answer the chain sends a 200 with no offer in it. The body fails instead.
         .except("pricing", EMPTY)
         .assertSame();
-    // end sample
   }
 
   @Test
