@@ -69,15 +69,6 @@
   </dependencies>
 
   <build>
-    <resources>
-      <!-- The invoker installs this module too, and fails unless it has a jar. Any file will do. -->
-      <resource>
-        <directory>src/it</directory>
-        <includes>
-          <include>pom.xml</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -125,6 +116,25 @@
               <goal>install</goal>
               <goal>run</goal>
             </goals>
+          </execution>
+          <execution>
+            <id>tutorial</id>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <projectsDirectory>${project.basedir}/../../docs/tutorial</projectsDirectory>
+              <pomIncludes combine.self="override">
+                <pomInclude>pom.xml</pomInclude>
+              </pomIncludes>
+              <cloneProjectsTo>${project.build.directory}/it-tutorial</cloneProjectsTo>
+              <reportsDirectory>${project.build.directory}/tutorial-reports</reportsDirectory>
+              <goals combine.self="override">
+                <goal>test</goal>
+                <goal>exec:java</goal>
+                <goal>-Dexec.mainClass=shop.Reactive</goal>
+              </goals>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -21,7 +21,8 @@ import java.util.regex.Pattern;
  *
  * <p>A page names each Java block in a comment, {@code <!-- sample: NAME -->}. The block must equal
  * the lines between {@code // sample: NAME} and {@code // end sample} in a source file under docs,
- * indentation aside. Samples may nest.
+ * indentation aside. Samples may nest. A block that shows a whole file under docs names it instead, as
+ * {@code <!-- file: PATH -->}.
  */
 final class Manual {
   private static final Pattern SAMPLE_START = Pattern.compile("\\s*// sample: (\\S+)\\s*");
@@ -47,7 +48,9 @@ final class Manual {
     }
     for (Path file : pages) {
       Page page = Page.read(file);
-      page.javaBlocks().forEach(block -> manual.checkBlock(file, block));
+      for (Page.CodeBlock block : page.codeBlocks()) {
+        manual.checkBlock(file, block);
+      }
       for (String link : page.links()) {
         manual.checkLink(file, link);
       }
@@ -75,7 +78,10 @@ final class Manual {
     }
   }
 
-  private void checkBlock(Path page, Page.JavaBlock block) {
+  private void checkBlock(Path page, Page.CodeBlock block) throws IOException {
+    if (block.sample() != null && Files.isRegularFile(root.resolve("docs/" + block.sample()))) {
+      samples.put(block.sample(), Files.readAllLines(root.resolve("docs/" + block.sample())));
+    }
     String shown = dedent(block.code().lines().toList());
     if (block.sample() == null) {
       report(page, "this Java block needs <!-- sample: NAME --> before it:\n" + shown);

@@ -47,6 +47,13 @@ class ManualTest {
   }
 
   @Test
+  void driftedFileIsAFault() throws IOException {
+    write("docs/pom.xml", "<new/>");
+    write("docs/a.md", "<!-- file: pom.xml -->", "```xml", "<old/>", "```");
+    assertOnlyFault("pom.xml has drifted");
+  }
+
+  @Test
   void unmarkedBlockIsAFault() throws IOException {
     write("docs/a.md", "```java", "go();", "```");
     assertOnlyFault("needs <!-- sample: NAME -->");

@@ -20,10 +20,11 @@ import org.commonmark.renderer.text.TextContentRenderer;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a Markdown page that can go stale. */
-record Page(List<JavaBlock> javaBlocks, List<String> links, List<String> anchors) {
-  private static final Pattern SAMPLE_MARK = Pattern.compile("\\s*<!-- sample: (\\S+) -->\\s*");
+record Page(List<CodeBlock> codeBlocks, List<String> links, List<String> anchors) {
+  private static final Pattern SAMPLE_MARK =
+      Pattern.compile("\\s*<!-- (?:sample|file): (\\S+) -->\\s*");
 
-  record JavaBlock(@Nullable String sample, String code) {}
+  record CodeBlock(@Nullable String sample, String code) {}
 
   static Page read(Path file) throws IOException {
     Page page = new Page(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
@@ -31,9 +32,9 @@ record Page(List<JavaBlock> javaBlocks, List<String> links, List<String> anchors
     Parser.builder().build().parse(Files.readString(file)).accept(new AbstractVisitor() {
       @Override
       public void visit(FencedCodeBlock block) {
-        if (block.getInfo().matches("(?i)java\\b.*")) {
-          page.javaBlocks.add(
-              new JavaBlock(sampleNamedBy(block.getPrevious()), block.getLiteral()));
+        String sample = sampleNamedBy(block.getPrevious());
+        if (sample != null || block.getInfo().matches("(?i)java\\b.*")) {
+          page.codeBlocks.add(new CodeBlock(sample, block.getLiteral()));
         }
       }
 

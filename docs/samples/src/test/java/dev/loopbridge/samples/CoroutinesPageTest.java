@@ -17,6 +17,8 @@ import static dev.loopbridge.Async.waitFor;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
+import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.using;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
@@ -32,6 +34,7 @@ import dev.loopbridge.LoopTime;
 import dev.loopbridge.Promise;
 import dev.loopbridge.Task;
 import dev.loopbridge.TimeSource;
+import dev.loopbridge.sync.AsyncLock;
 import dev.loopbridge.sync.AsyncSemaphore;
 import dev.loopbridge.sync.Permit;
 import java.io.IOException;
@@ -47,22 +50,55 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Mono;
 
-/** The samples of coroutines.md. */
+/** The samples of coroutines.md, cancellation.md and troubleshooting.md. */
 class CoroutinesPageTest {
   private final List<String> log = new ArrayList<>();
+  private final int lastKnownPrice = -1;
 
   @Test
-  void tasksOverlapTheirWaits() throws Exception {
-    run(TimeSource.virtual(), () -> {
-      LoopTime start = EventLoop.current().time();
-      // sample: coroutines-tasks
-      Task<Integer> kettle = createTask(() -> priceOf("kettle")); // Starts in the next turn.
-      int toaster = priceOf("toaster"); // Suspends, so the task gets that turn.
-      int total = await(kettle) + toaster; // Both waits overlapped.
+  void aTimeoutLeadsToAFallback() throws Exception {
+    assertEquals(-1, run(TimeSource.virtual(), () -> {
+      // sample: cancellation-timeout
+      try {
+        return withTimeout(ofMillis(200), () -> priceOf("kettle"));
+      } catch (TimeoutException e) {
+        return lastKnownPrice;
+      }
       // end sample
-      assertEquals(13, total);
-      assertEquals(ofSeconds(1), EventLoop.current().time().since(start));
+    }));
+  }
+
+  @Test
+  void aLockThatIsTakenTwiceShowsInADump() throws Exception {
+    AsyncLock lock = new AsyncLock();
+
+    run(TimeSource.virtual(), () -> {
+      createTask("twice", () -> {
+        try (Permit outer = lock.acquire();
+            Permit inner = lock.acquire()) {
+          log.add("inside");
+        }
+      });
+      sleep(ofSeconds(1));
+      assertThat(dumpTasks()).contains("\"twice\" (owner: \"main\") awaits an AsyncLock");
     });
+  }
+
+  @Test
+  void aStaticInitialiserCanUseRun() {
+    assertEquals(6, Catalogue.KETTLE);
+  }
+
+  private static final class Catalogue {
+    static final int KETTLE;
+
+    static {
+      try {
+        KETTLE = run(TimeSource.virtual(), () -> awaitSingle(mono(() -> priceOf("kettle"))));
+      } catch (Exception e) {
+        throw new IllegalStateException(e);
+      }
+    }
   }
 
   @Test

@@ -100,7 +100,6 @@ class FromAsyncioPageTest {
     AsyncLock lock = new AsyncLock();
 
     run(TimeSource.virtual(), () -> {
-      // sample: asyncio-generator
       Producer<Integer> ticks = out -> {
         for (int tick = 0; ; tick++) {
           sleep(ofSeconds(1));
@@ -116,7 +115,6 @@ class FromAsyncioPageTest {
           seen.add(tick);
         }
       }
-      // end sample
     });
 
     assertEquals(List.of(0, 1, 2), seen);

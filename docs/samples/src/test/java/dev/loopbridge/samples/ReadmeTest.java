@@ -1,70 +1,101 @@
 package dev.loopbridge.samples;
 
-import static dev.loopbridge.Async.withTimeout;
-import static dev.loopbridge.Async.zip;
+import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
-import static dev.loopbridge.reactor.ReactorBridge.toFuture;
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
-import static org.assertj.core.api.Assertions.assertThat;
+import static dev.loopbridge.test.MigrationCheck.compare;
 
-import java.time.Duration;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
+import dev.loopbridge.test.Probe;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Mono;
-import reactor.test.StepVerifier;
 
 class ReadmeTest {
-  record User(String name) {}
+  record Cart(String id) {}
 
-  record Profile(String orders, String prices) {}
+  record Receipt(Cart cart) {}
 
-  interface Users {
-    Mono<User> findById(String id);
+  static final class CardDeclined extends RuntimeException {
+    private static final long serialVersionUID = 1;
   }
 
-  interface Lookup {
-    Mono<String> of(User user);
+  interface Carts {
+    Mono<Cart> find(String id);
   }
 
-  private final AtomicInteger cancels = new AtomicInteger();
-  private Duration latency = ofMillis(1500);
+  interface Stock {
+    Mono<Void> reserve(Cart cart);
 
-  private final Users users = id -> Mono.just(new User(id));
-  private final Lookup orders = user -> remote("orders of " + user.name());
-  private final Lookup prices = user -> remote("prices for " + user.name());
-
-  // sample: readme
-  Mono<Profile> profile(String id) {
-    return mono(() -> {
-      User user = awaitSingle(users.findById(id));
-      return withTimeout(
-          ofSeconds(2),
-          () -> zip(toFuture(orders.of(user)), toFuture(prices.of(user)), Profile::new));
-    });
+    Mono<Void> release(Cart cart);
   }
-  // end sample
+
+  interface Payments {
+    Mono<Receipt> charge(Cart cart);
+  }
+
+  private abstract static class Shop {
+    final Carts carts;
+    final Stock stock;
+    final Payments payments;
+
+    Shop(Probe probe) {
+      carts = probe.watch(Carts.class, id -> Mono.just(new Cart(id)));
+      payments = probe.watch(Payments.class, cart -> Mono.just(new Receipt(cart)));
+      stock = probe.watch(Stock.class, new Stock() {
+        @Override
+        public Mono<Void> reserve(Cart cart) {
+          return Mono.empty();
+        }
+
+        @Override
+        public Mono<Void> release(Cart cart) {
+          return Mono.empty();
+        }
+      });
+    }
+  }
+
+  private static final class Chain extends Shop {
+    Chain(Probe probe) {
+      super(probe);
+    }
+
+    // spotless:off
+    // sample: readme-chain
+    Mono<Receipt> checkOut(String cartId) {
+      return carts.find(cartId).single()
+          .delayUntil(stock::reserve)
+          .flatMap(cart -> payments.charge(cart)
+              .onErrorResume(CardDeclined.class, e -> stock.release(cart).then(Mono.error(e))));
+    }
+    // end sample
+    // spotless:on
+  }
+
+  private static final class Body extends Shop {
+    Body(Probe probe) {
+      super(probe);
+    }
+
+    // sample: readme
+    Mono<Receipt> checkOut(String cartId) {
+      return mono(() -> {
+        Cart cart = awaitSingle(carts.find(cartId));
+        await(stock.reserve(cart));
+        try {
+          return await(payments.charge(cart));
+        } catch (CardDeclined e) {
+          await(stock.release(cart));
+          throw e;
+        }
+      });
+    }
+    // end sample
+  }
 
   @Test
-  void bothLookupsRunAtOnce() {
-    StepVerifier.withVirtualTime(() -> profile("ada"))
-        .thenAwait(latency)
-        .expectNext(new Profile("orders of ada", "prices for ada"))
-        .verifyComplete();
-  }
-
-  @Test
-  void theTimeoutCancelsBoth() {
-    latency = ofSeconds(3);
-    StepVerifier.withVirtualTime(() -> profile("ada"))
-        .thenAwait(ofSeconds(2))
-        .verifyError(TimeoutException.class);
-    assertThat(cancels).hasValue(2);
-  }
-
-  private Mono<String> remote(String answer) {
-    return Mono.delay(latency).thenReturn(answer).doOnCancel(cancels::incrementAndGet);
+  void theBodyBehavesAsTheChain() {
+    compare(probe -> new Chain(probe).checkOut("7"), probe -> new Body(probe).checkOut("7"))
+        .alsoFailingWith(CardDeclined::new)
+        .assertSame();
   }
 }

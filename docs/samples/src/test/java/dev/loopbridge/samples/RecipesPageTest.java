@@ -2,42 +2,52 @@ package dev.loopbridge.samples;
 
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.forEachConcurrent;
+import static dev.loopbridge.Async.mapConcurrent;
 import static dev.loopbridge.Async.race;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.runWithDeadline;
 import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.Async.toThread;
+import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.Async.withTimeoutOrEmpty;
 import static dev.loopbridge.reactor.ReactorBridge.await;
-import static dev.loopbridge.reactor.ReactorBridge.flux;
+import static dev.loopbridge.reactor.ReactorBridge.awaitOptional;
+import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static dev.loopbridge.reactor.ReactorBridge.iterate;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
+import static dev.loopbridge.reactor.ReactorBridge.within;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.AsyncIterator;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
 import dev.loopbridge.TimeSource;
 import dev.loopbridge.sync.AsyncEvent;
 import dev.loopbridge.sync.AsyncQueue;
+import dev.loopbridge.sync.AsyncSemaphore;
+import dev.loopbridge.sync.Permit;
+import io.github.resilience4j.circuitbreaker.CircuitBreaker;
+import io.github.resilience4j.circuitbreaker.CircuitBreakerConfig;
+import io.github.resilience4j.reactor.circuitbreaker.operator.CircuitBreakerOperator;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Flow;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.reactivestreams.FlowAdapters;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
-import reactor.test.StepVerifier;
 
 /** The samples of recipes.md that need no network. */
 class RecipesPageTest {
@@ -148,61 +158,80 @@ class RecipesPageTest {
     assertEquals(List.of("urgent", "routine", "idle"), log);
   }
 
-  private record Connection(String name) {}
+  @Test
+  void aPermitComesBackOnlyWhenACancelledBlockingCallHasEnded() throws Exception {
+    AsyncSemaphore licences = new AsyncSemaphore(1);
+    AsyncEvent rendering = new AsyncEvent();
+    CountDownLatch mayFinish = new CountDownLatch(1);
+    Callable<Boolean> render = () -> {
+      rendering.set();
+      return mayFinish.await(1, TimeUnit.HOURS);
+    };
 
-  private final AsyncQueue<Connection> idle = new AsyncQueue<>();
+    run(() -> {
+      Task<Boolean> call = createTask(() -> {
+        // sample: recipe-permit
+        try (Permit permit = licences.acquire()) {
+          return uncancellable(() -> toThread(render));
+        }
+        // end sample
+      });
+      rendering.await();
+      call.cancel();
+      sleep(ofMillis(1));
+      assertTrue(licences.isLocked());
 
-  // sample: recipe-pool
-  <T> T withConnection(AsyncFunction<Connection, T> use) throws Exception {
-    Connection connection = withTimeout(ofSeconds(5), idle::take);
-    try {
-      return use.apply(connection);
-    } finally {
-      idle.offer(connection);
-    }
+      mayFinish.countDown();
+      licences.acquire().close();
+    });
   }
-  // end sample
 
   @Test
-  void aPooledConnectionComesBackAfterACancelAndIsNeverLentTwice() throws Exception {
-    idle.offer(new Connection("only"));
+  void aTimeoutGivesAHalfOpenBreakerItsOnlyPermitBack() throws Exception {
+    CircuitBreaker breaker = CircuitBreaker.of(
+        "prices",
+        CircuitBreakerConfig.custom().permittedNumberOfCallsInHalfOpenState(1).build());
+    breaker.transitionToOpenState();
+    breaker.transitionToHalfOpenState();
 
     run(TimeSource.virtual(), () -> {
-      Task<Void> stuck = createTask(() -> withConnection(connection -> new AsyncEvent().await()));
-      sleep(ofSeconds(1));
-      assertThrows(TimeoutException.class, () -> withConnection(Connection::name));
-
-      stuck.cancel();
-      assertEquals("only", withConnection(Connection::name));
+      assertThrows(
+          TimeoutException.class, () -> withTimeout(ofMillis(1), () -> guardedPrice(breaker)));
+      assertEquals(6, guardedPrice(breaker));
     });
 
-    assertEquals(1, idle.size());
+    assertEquals(CircuitBreaker.State.CLOSED, breaker.getState());
   }
 
-  // sample: recipe-flow
-  Flow.Publisher<String> numbered(Flow.Publisher<String> lines) {
-    return FlowAdapters.toFlowPublisher(flux(out -> {
-      int number = 0;
-      for (String line : iterate(FlowAdapters.toPublisher(lines))) {
-        out.emit(++number + " " + line);
-      }
-    }));
+  private static Integer guardedPrice(CircuitBreaker breaker) throws Exception {
+    // sample: recipe-breaker
+    return within(
+        call -> call.transformDeferred(CircuitBreakerOperator.of(breaker)),
+        () -> priceOf("kettle"));
+    // end sample
   }
-  // end sample
+
+  private static int priceOf(String product) {
+    sleep(ofSeconds(1));
+    return product.length();
+  }
 
   @Test
-  void aFlowPublisherIsReadAndMadeAndCancelledThroughTheAdapters() {
-    CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
-    Flux<String> lines =
-        Flux.just("a", "b").concatWith(Flux.never()).doOnCancel(() -> cancelled.complete(true));
+  void aStreamAndAnOptionalLeadToAwaits() throws Exception {
+    Stream<String> ids = Stream.of("ada", "bob");
+    Optional<String> managerId = Optional.of("eve");
 
-    StepVerifier.create(FlowAdapters.toPublisher(numbered(FlowAdapters.toFlowPublisher(lines))), 1)
-        .expectNext("1 a")
-        .thenRequest(1)
-        .expectNext("2 b")
-        .thenCancel()
-        .verify();
+    run(() -> {
+      // sample: recipe-checked
+      List<String> names = mapConcurrent(ids.toList(), 1, id -> awaitSingle(findName(id)));
+      Optional<String> manager = awaitOptional(Mono.justOrEmpty(managerId).flatMap(this::findName));
+      // end sample
+      assertEquals(List.of("Dr ada", "Dr bob"), names);
+      assertEquals(Optional.of("Dr eve"), manager);
+    });
+  }
 
-    assertTrue(cancelled.join());
+  private Mono<String> findName(String id) {
+    return Mono.just("Dr " + id);
   }
 }

@@ -38,7 +38,6 @@ import reactor.test.publisher.PublisherProbe;
 
 /** The samples of testing.md. */
 class TestingPageTest {
-  // sample: testing-subject
   static String pollUntilReady(Iterator<String> statuses) {
     String status = statuses.next();
     while (status.equals("pending")) {
@@ -47,7 +46,6 @@ class TestingPageTest {
     }
     return status;
   }
-  // end sample
 
   private final Iterator<String> statuses =
       List.of("pending", "pending", "ready").iterator();
@@ -113,14 +111,12 @@ class TestingPageTest {
 
   @Test
   void underRun() throws Exception {
-    // sample: testing-run
     Duration took = run(TimeSource.virtual(), () -> {
       LoopTime start = EventLoop.current().time();
       assertEquals("ready", pollUntilReady(statuses));
       return EventLoop.current().time().since(start);
     });
     assertEquals(Duration.ofMinutes(20), took);
-    // end sample
   }
 
   @Test
@@ -153,13 +149,11 @@ class TestingPageTest {
 
   @Test
   void aCancelReachesTheSource() {
-    // sample: testing-cancel
     PublisherProbe<String> query = PublisherProbe.of(Mono.never());
     StepVerifier.withVirtualTime(() -> mono(() -> await(query.mono())))
         .then(query::assertWasSubscribed)
         .thenCancel()
         .verify();
     query.assertWasCancelled();
-    // end sample
   }
 }

@@ -40,7 +40,7 @@ import reactor.core.publisher.Sinks;
 import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 
-/** The samples and claims at the start of migration.md. */
+/** What the manual says about how a body differs from its chain. */
 class WhatChangesTest {
   /** Has a static method for Mockito to replace. */
   static final class Ids {
@@ -87,7 +87,6 @@ class WhatChangesTest {
   }
 
   private Mono<String> loadTwice(String id) {
-    // sample: changes-empty
     return mono(() -> {
       String first = await(load(id));
       if (first == null) {
@@ -95,7 +94,6 @@ class WhatChangesTest {
       }
       return await(load(first + "!"));
     });
-    // end sample
   }
 
   @Test
@@ -132,9 +130,7 @@ class WhatChangesTest {
     Callable<String> query = () -> Thread.currentThread().getName();
     try {
       Mono<String> moved = mono(query::call).subscribeOn(Schedulers.fromExecutor(jdbc));
-      // sample: changes-blocking
       Mono<String> row = mono(() -> toThread(jdbc, query));
-      // end sample
 
       assertEquals("loopbridge", moved.block());
       assertEquals("jdbc", row.block());
@@ -178,14 +174,12 @@ class WhatChangesTest {
   @Test
   void aStaticMockReachesABodyThatIsAwaitedUnderRun() throws Exception {
     Mono<String> newId = mono(() -> Ids.next());
-    // sample: changes-mock-static
     try (MockedStatic<Ids> ids = mockStatic(Ids.class)) {
       ids.when(Ids::next).thenReturn("mocked");
 
       assertEquals("real", newId.block());
       assertEquals("mocked", run(() -> await(newId)));
     }
-    // end sample
   }
 
   @Test
@@ -204,10 +198,8 @@ class WhatChangesTest {
     Scheduler contextScheduler = io.reactivex.rxjava3.schedulers.Schedulers.from(thread);
     Supplier<Single<String>> session = () -> Single.just(Thread.currentThread().getName());
     try {
-      // sample: changes-thread-bound
       Single<String> onItsThread = Single.defer(session::get).subscribeOn(contextScheduler);
       Single<String> result = single(() -> await(onItsThread));
-      // end sample
 
       assertEquals("context", result.blockingGet());
       assertEquals(
@@ -221,10 +213,8 @@ class WhatChangesTest {
   @Test
   void eachWindowGetsABodyThatSubscribesToItFirst() {
     Flowable<Integer> readings = Flowable.range(1, 6);
-    // sample: changes-windows
     Flowable<List<Integer>> batches =
         readings.window(3).flatMapSingle(window -> single(() -> awaitList(window)));
-    // end sample
 
     batches.test().assertResult(List.of(1, 2, 3), List.of(4, 5, 6));
   }
