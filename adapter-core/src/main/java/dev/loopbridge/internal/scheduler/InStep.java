@@ -93,7 +93,17 @@ final class InStep {
   }
 
   static boolean isWaiting(Thread thread) {
-    return WAITING.containsKey(thread);
+    return loopAwaitedBy(thread) != null;
+  }
+
+  private static @Nullable Baton loopAwaitedBy(Thread thread) {
+    InStep wait = WAITING.get(thread);
+    return wait == null ? Visit.loopVisitedBy(thread) : wait.baton;
+  }
+
+  /** Returns the loop's holder. An idle loop of a Vert.x context needs the event loop to wake it. */
+  private static @Nullable Thread threadNeededBy(Baton loop) {
+    return loop.binding != null && loop.isIdle() ? loop.binding.context.thread() : loop.holder();
   }
 
   private static Runnable wakeThisThread() {
@@ -116,7 +126,7 @@ final class InStep {
     WAITING.put(self, this);
     boolean interrupted = false;
     try {
-      while (!wait.isOver() && keepTicking() && endOfChain().holder() != self) {
+      while (!wait.isOver() && keepTicking() && threadNeededBy(endOfChain()) != self) {
         LockSupport.park(this);
         interrupted |= Thread.interrupted();
         if (!wait.isOver() && hasWaitedEnough()) {
@@ -176,25 +186,27 @@ final class InStep {
 
   /** When a great many bodies queue for a processor, waking their subscribers would only add to it. */
   private boolean hasSomethingToSee(long now) {
-    return now - start >= limit || endOfChain().holder() != null || ThreadKind.canPinCarriers();
+    return now - start >= limit
+        || threadNeededBy(endOfChain()) != null
+        || ThreadKind.canPinCarriers();
   }
 
   /** Returns the loop whose holder all the others are waiting for. */
   private Baton endOfChain() {
     Baton current = baton;
     for (int hops = 0; hops < MAX_CHAIN; hops++) {
-      Thread holder = current.holder();
-      InStep next = holder == null || holder == self ? null : WAITING.get(holder);
+      Thread holder = threadNeededBy(current);
+      Baton next = holder == null || holder == self ? null : loopAwaitedBy(holder);
       if (next == null) {
         break;
       }
-      current = next.baton;
+      current = next;
     }
     return current;
   }
 
   private boolean isBlocked(Baton running) {
-    Thread holder = running.holder();
+    Thread holder = threadNeededBy(running);
     int progress = running.progress();
     Sighting now = null;
     if (holder == null && ThreadKind.canPinCarriers()) {
@@ -202,7 +214,9 @@ final class InStep {
       now = new Sighting(null, progress, List.of());
     } else if (holder != null && !isWaiting(holder)) {
       boolean parked = holder.getState() != Thread.State.RUNNABLE;
-      StackTraceElement[] stack = holder.getStackTrace();
+      // An event loop that waits for its sockets is in a native method, but is not blocked.
+      StackTraceElement[] stack =
+          parked || !running.isIdle() ? holder.getStackTrace() : new StackTraceElement[0];
       if (stack.length > 0 && (parked || mayBlock(stack[0])) && isUsersWait(stack)) {
         now = new Sighting(holder, progress, List.of(stack));
       }

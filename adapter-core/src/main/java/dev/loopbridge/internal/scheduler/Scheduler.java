@@ -154,7 +154,7 @@ public abstract class Scheduler {
     baton.followRunningStep();
   }
 
-  /** Returns whether {@code thread} is blocked in {@link #runInStep}, on any loop. */
+  /** Returns whether {@code thread} is waiting for any loop, in step or for a Vert.x context. */
   public static boolean isWaitingInStep(Thread thread) {
     return InStep.isWaiting(thread);
   }

@@ -2,6 +2,7 @@ package dev.loopbridge.internal.scheduler;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** One wait of a Vert.x context for a loop that belongs to it. See {@link VertxBinding}. */
 final class Visit {
@@ -24,6 +25,13 @@ final class Visit {
   Visit(Baton baton, int leastTurns) {
     this.baton = baton;
     this.turnsOwed = leastTurns;
+  }
+
+  /** Returns the loop that {@code thread} is visiting, if it is parked for that just now. */
+  static @Nullable Baton loopVisitedBy(@Nullable Thread thread) {
+    return thread != null && LockSupport.getBlocker(thread) instanceof Visit visit
+        ? visit.baton
+        : null;
   }
 
   boolean isOver() {
