@@ -3,6 +3,7 @@ package dev.loopbridge.internal.scheduler;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,8 @@ final class VertxBinding {
   private @Nullable Visit visit;
   // Set once the context has refused work. From then on the loop runs as any other does.
   private volatile boolean unbound;
+  /** However many visits end in a pause, one resumption follows, or a busy loop would get many. */
+  private final AtomicBoolean resumptionIsDue = new AtomicBoolean();
 
   VertxBinding(VertxContext context, Baton baton) {
     this.context = context;
@@ -73,7 +76,7 @@ final class VertxBinding {
       visit(step, HANDLERS_TURNS);
       return true;
     }
-    return queue(step, HANDLERS_TURNS);
+    return queue(() -> visit(step, HANDLERS_TURNS));
   }
 
   private boolean hasTheEventLoop() {
@@ -88,10 +91,10 @@ final class VertxBinding {
     return baton.isHeld() && visit != null && !visit.isOver();
   }
 
-  private boolean queue(Step step, int leastTurns) {
+  private boolean queue(Runnable handler) {
     try {
       if (!unbound) {
-        context.execute(() -> visit(step, leastTurns));
+        context.execute(handler);
         return true;
       }
     } catch (RejectedExecutionException closed) {
@@ -122,7 +125,7 @@ final class VertxBinding {
       if (ending != null) {
         ending.end();
       }
-      if (paused) {
+      if (paused && resumptionIsDue.compareAndSet(false, true)) {
         TimerThread.schedule(this::resume, BREAK);
       }
     };
@@ -130,7 +133,11 @@ final class VertxBinding {
 
   private void resume() {
     Step nothing = new Action(RunOn.ANY_THREAD, Action.NOTHING);
-    if (!queue(nothing, 1)) {
+    boolean queued = queue(() -> {
+      resumptionIsDue.set(false);
+      visit(nothing, 1);
+    });
+    if (!queued) {
       baton.post(nothing);
     }
   }

@@ -1,5 +1,6 @@
 package dev.loopbridge.vertx;
 
+import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
@@ -154,6 +155,31 @@ class OverlapTest extends VertxFixture {
   }
 
   @Test
+  void signalsToABusyBodyEarnItNoLargerShareOfTheContext() {
+    AtomicInteger slices = new AtomicInteger();
+    Single<Integer> slicesAheadOfAHandler = Single.create(emitter -> context.runOnContext(any -> {
+      int before = slices.get();
+      context.runOnContext(next -> emitter.onSuccess(slices.get() - before));
+    }));
+
+    int ahead = onContext(() -> single(() -> {
+      createDaemonTask(() -> {
+        while (true) {
+          compute(ofMillis(3)); // Long enough for the context to want its turn.
+          slices.incrementAndGet();
+          sleep(Duration.ZERO);
+        }
+      });
+      for (int i = 0; i < 8; i++) {
+        await(vertxTimer());
+      }
+      return await(slicesAheadOfAHandler);
+    }));
+
+    assertThat(ahead).isLessThanOrEqualTo(1);
+  }
+
+  @Test
   void anEndlessStreamLetsItsContextCancelIt() {
     Flowable<Integer> endless = flowable(out -> {
       while (true) {
@@ -277,10 +303,14 @@ class OverlapTest extends VertxFixture {
   /** Slow between its read and its write, so that any overlap loses an update. */
   private void update() {
     int before = updates;
-    for (long start = System.nanoTime(); System.nanoTime() - start < 50_000; ) {
+    compute(Duration.ofNanos(50_000));
+    updates = before + 1;
+  }
+
+  private static void compute(Duration length) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < length.toNanos(); ) {
       Thread.onSpinWait();
     }
-    updates = before + 1;
   }
 
   private static void queryTheDatabase(Gate database) {
