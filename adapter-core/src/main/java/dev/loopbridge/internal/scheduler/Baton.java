@@ -448,6 +448,11 @@ final class Baton implements Runnable {
     return stopped;
   }
 
+  /** For the holder, inside a long step: shows those who wait for the loop that it is not stuck. */
+  void countProgress() {
+    steps++;
+  }
+
   int progress() {
     return steps;
   }

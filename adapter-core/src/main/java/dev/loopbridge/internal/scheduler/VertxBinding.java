@@ -110,6 +110,10 @@ final class VertxBinding {
       visit = started;
       baton.wake(step);
       started.await();
+      VertxBinding own = OF_THREAD.get();
+      if (own != null && own.baton.isHeld()) {
+        own.baton.countProgress(); // One step can start any number of bodies, as concatMap does.
+      }
     }
   }
 

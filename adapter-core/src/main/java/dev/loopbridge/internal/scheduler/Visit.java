@@ -59,7 +59,8 @@ final class Visit {
     for (long stepStart = start; !over; ) {
       LockSupport.parkNanos(this, LOOK_EVERY);
       interrupted |= Thread.interrupted();
-      if (step != baton.progress()) {
+      // A holder that is visiting another loop has not stalled, and that visit has its own limit.
+      if (step != baton.progress() || loopVisitedBy(baton.holder()) != null) {
         step = baton.progress();
         stepStart = System.nanoTime();
       } else if (!over && System.nanoTime() - stepStart >= PATIENCE) {

@@ -20,6 +20,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import dev.loopbridge.Async;
 import dev.loopbridge.contract.Gate;
 import dev.loopbridge.reactor.ReactorBridge;
+import dev.loopbridge.sync.AsyncLock;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Observable;
 import io.reactivex.rxjava3.core.Single;
@@ -132,6 +133,27 @@ class OverlapTest extends VertxFixture {
     trace.assertIs("query ended", "handler ended", "next turn");
     assertThat(warnings.blockUntilMessageWith("Vert.x context"))
         .contains("may overlap", "OverlapTest.queryTheDatabase(");
+  }
+
+  @Test
+  void theContextWaitsForAnyNumberOfBodiesThatPassALockOn() {
+    AsyncLock lock = new AsyncLock();
+
+    // The others queue behind the first, and together take more than a second.
+    onContext(() -> Flowable.range(0, 14)
+        .flatMapSingle(i -> single(() -> {
+          try (var held = lock.acquire()) {
+            if (i == 0) {
+              await(vertxTimer());
+            } else {
+              compute(ofMillis(100));
+            }
+            return i;
+          }
+        }))
+        .count());
+
+    assertEquals(List.of(), warnings.messagesWith(""));
   }
 
   @Test
