@@ -1,6 +1,7 @@
 /** asyncio's model for plain Java: the event loop, futures, tasks and their combinators. */
 @SuppressWarnings("module") // The bridges are built after this module.
 module dev.loopbridge {
+  requires static java.management;
   requires static com.google.errorprone.annotations;
   requires static transitive org.jspecify;
   requires static org.reactivestreams;

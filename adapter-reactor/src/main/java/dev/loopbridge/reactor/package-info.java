@@ -25,6 +25,10 @@
  *       Once Vert.x has closed, the body runs on without it, so that clean-ups finish. This does
  *       not apply in {@code toThread}, {@code executeBlocking}, a worker verticle or {@code run},
  *       on virtual time, or to a loop that you pass.
+ *   <li>A Vert.x context does not wait for a body that needs a monitor which the context's thread
+ *       holds, so the two can overlap there, and a warning says so. Vert.x holds the monitor of an
+ *       HTTP/2 connection while it hands over a request or a response. Pause that stream, and put
+ *       {@code subscribeOn} or {@code observeOn} with the context's scheduler before the body.
  * </ul>
  *
  * <h2>Signals</h2>

@@ -1,5 +1,7 @@
 package dev.loopbridge.internal.scheduler;
 
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,9 @@ final class Visit {
   /** How long to wait for one step. Its holder may need a lock that this very thread holds. */
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
 
-  private static final long LOOK_EVERY = PATIENCE / 10;
+  private static final long FIRST_LOOK = TimeUnit.MICROSECONDS.toNanos(250);
+  private static final int MAX_CHAIN = 64;
+  private static final Set<String> MONITORS_WARNED_OF = ConcurrentHashMap.newKeySet();
 
   private final Baton baton;
   private final Thread visitor = Thread.currentThread();
@@ -21,6 +25,8 @@ final class Visit {
   private int turnsOwed;
   // The holder sets it, or the visitor when it gives up.
   private volatile boolean over;
+  // Visitor only. The thread that was waiting for a monitor at the last look.
+  private @Nullable Thread blocked;
 
   Visit(Baton baton, int leastTurns) {
     this.baton = baton;
@@ -56,29 +62,77 @@ final class Visit {
   void await() {
     boolean interrupted = false;
     int step = baton.progress();
-    for (long stepStart = start; !over; ) {
-      LockSupport.parkNanos(this, LOOK_EVERY);
+    long stepStart = start;
+    for (long nap = FIRST_LOOK; !over; ) {
+      LockSupport.parkNanos(this, nap);
       interrupted |= Thread.interrupted();
+      if (over) {
+        break;
+      }
+      long now = System.nanoTime();
       // A holder that is visiting another loop has not stalled, and that visit has its own limit.
       if (step != baton.progress() || loopVisitedBy(baton.holder()) != null) {
         step = baton.progress();
-        stepStart = System.nanoTime();
-      } else if (!over && System.nanoTime() - stepStart >= PATIENCE) {
-        giveUp();
+        stepStart = now;
       }
+      if (now - stepStart >= PATIENCE) {
+        giveUp();
+      } else {
+        leaveIfDeadlocked();
+      }
+      nap = Math.min(Math.max(FIRST_LOOK, (now - start) / 4), PATIENCE / 10);
     }
     if (interrupted) {
       visitor.interrupt();
     }
   }
 
+  /**
+   * A handler can enter a monitor that its thread holds, and a body cannot. Vert.x holds that of an
+   * HTTP/2 connection while it hands over a request or a response, whose methods need it too.
+   */
+  private void leaveIfDeadlocked() {
+    Thread body = lastHolder();
+    Thread before = blocked;
+    blocked = body != null && body.getState() == Thread.State.BLOCKED ? body : null;
+    String monitor = blocked != null && blocked == before ? Monitors.heldByThisThread() : null;
+    if (monitor != null) {
+      if (MONITORS_WARNED_OF.add(monitor)) {
+        warn(
+            "A body waits for a monitor, while its Vert.x context holds that of " + monitor + "."
+                + " The context goes on whenever that happens, so its handlers may overlap the body,"
+                + " and a stream that is not paused may lose data. Pause the stream, and put"
+                + " observeOn or subscribeOn with the context's scheduler before the body.",
+            body);
+      }
+      over = true;
+    }
+  }
+
+  /** Returns the holder that all the others are visiting. A stale reading can lead in a circle. */
+  private @Nullable Thread lastHolder() {
+    Thread holder = baton.holder();
+    for (int hops = 0; hops < MAX_CHAIN; hops++) {
+      Baton next = loopVisitedBy(holder);
+      if (next == null) {
+        break;
+      }
+      holder = next.holder();
+    }
+    return holder;
+  }
+
   private void giveUp() {
     over = true;
-    Thread holder = baton.holder();
-    Log.warn(("A body has held up its Vert.x context for a second. The context now goes on, so its"
+    warn(
+        "A body has held up its Vert.x context for a second. The context now goes on, so its"
             + " handlers may overlap the body. Move a blocking call into toThread(...), or take the"
-            + " body off the context with subscribeOn.\n"
-            + (holder == null ? "" : Stacks.format(holder, false, "")))
-        .stripTrailing());
+            + " body off the context with subscribeOn.",
+        baton.holder());
+  }
+
+  private static void warn(String message, @Nullable Thread body) {
+    Log.warn(
+        (message + "\n" + (body == null ? "" : Stacks.format(body, false, ""))).stripTrailing());
   }
 }
