@@ -101,7 +101,8 @@ final class Visit {
         warn(
             "A body waits for a monitor, while its Vert.x context holds that of " + monitor + "."
                 + " The context goes on whenever that happens, so its handlers may overlap the body,"
-                + " and a stream that is not paused may lose data. Pause the stream, and put"
+                + " and a stream that is not paused may lose data. For HTTP/2 on Vert.x 5, use"
+                + " setHttp2MultiplexImplementation(true). Otherwise pause the stream, and put"
                 + " observeOn or subscribeOn with the context's scheduler before the body.",
             body);
       }
