@@ -101,17 +101,6 @@ public final class Scope extends Owner {
     Sweep.cancel(loop, List.of(body));
   }
 
-  /** For {@code task} itself: whether {@code body} waits for it, as it does unless it is shielded. */
-  public static boolean isWorkOf(TaskState<?> body, TaskState<?> task) {
-    for (TaskState<?> inner = task; inner != null && inner.owner() instanceof Scope scope; ) {
-      if (scope.body == body) {
-        return true;
-      }
-      inner = scope.body.lender();
-    }
-    return false;
-  }
-
   /**
    * Returns the body that owns {@code task}, or, if it is a body itself, the task that lent it a
    * thread. Returns null for a shielded task, a subscription's body, and a task that has ended.

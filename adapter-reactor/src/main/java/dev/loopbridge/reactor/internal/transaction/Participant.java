@@ -109,7 +109,11 @@ public final class Participant {
 
   /** Returns whether {@code task} is the body or its work, as opposed to shielded. */
   boolean owns(TaskState<?> task) {
-    return body != null && Scope.isWorkOf(body, task);
+    TaskState<?> at = task;
+    while (at != null && at != body) {
+      at = Scope.enclosingTask(at);
+    }
+    return at != null;
   }
 
   /** Returns why the statements of {@code task}, which is running, must fail, if they must. */
