@@ -29,6 +29,11 @@ class Misplaced extends Shop {
     return flux(out -> ids.subscribe(out::emit)); // error: emit()
   }
 
+  void sleepInAVertxHandler(io.vertx.core.Vertx vertx) {
+    vertx.setTimer(1, id -> sleep(SECOND)); // warning: the handler given to setTimer()
+    vertx.setTimer(1, id -> completable(() -> sleep(SECOND)).subscribe());
+  }
+
   void queueFedByAnOperator(AsyncQueue<String> queue) {
     rxIds.doOnNext(queue::put).subscribe(); // error: put()
   }

@@ -21,6 +21,10 @@ final class MisplacedSuspension implements Rule {
       "%s suspends, but MigrationCheck calls this function outside a coroutine, so it would fail."
           + " In a form, return a builder such as mono(() -> ...), and make the call inside it.");
 
+  private static final Fault IN_VERTX_HANDLER = Fault.likely(
+      "%s suspends, but the handler given to %s is not part of a coroutine, so it would fail."
+          + " Subscribe to a builder in the handler: completable(() -> ...).subscribe(...).");
+
   @Override
   public void check(Outline outline, Findings findings) {
     for (Body body : outline.bodies.values()) {
@@ -41,7 +45,15 @@ final class MisplacedSuspension implements Rule {
       case LOOP_CALLBACK -> IN_CALLBACK;
       case THREAD -> IN_THREAD;
       case MIGRATION_CHECK -> IN_MIGRATION_CHECK;
-      case COROUTINE, INLINE, UNKNOWN -> null;
+      case UNKNOWN -> takesVertxHandler(body.passedTo) ? IN_VERTX_HANDLER : null;
+      case COROUTINE, INLINE -> null;
     };
+  }
+
+  private static boolean takesVertxHandler(@Nullable Method method) {
+    return method != null
+        && method.owner().startsWith("io.vertx.")
+        && method.element().getParameters().stream()
+            .anyMatch(parameter -> Names.of(parameter.asType()).equals("io.vertx.core.Handler"));
   }
 }
