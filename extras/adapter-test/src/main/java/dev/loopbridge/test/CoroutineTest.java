@@ -24,8 +24,8 @@ import org.junit.jupiter.api.extension.ExtendWith;
  * <p>Each method is the body of a {@code scope}, on JUnit's thread and a loop of its own. So it ends
  * when its tasks have, and its daemons are cancelled.
  *
- * <p>A task's failure that nobody reads fails the test: when the method ends, or after two seconds of
- * real time if the method is still waiting. A failure that reaches the loop's exception handler fails
+ * <p>A task's failure that nobody reads fails the test: when the method ends, or once the test has
+ * spent two seconds of real time suspended. A failure that reaches the loop's exception handler fails
  * the test at once. A test that expects such a failure sets a handler of its own.
  *
  * <p>When {@code @Timeout} ends a test, its exception carries {@code dumpTasks()} as a suppressed one.

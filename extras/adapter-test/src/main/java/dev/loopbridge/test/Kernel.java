@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -39,12 +40,26 @@ final class Kernel implements AutoCloseable {
     return shared;
   }
 
-  /** For a coroutine: returns a view, for any thread, of the failures on its loop that nobody has read. */
+  /**
+   * For a coroutine: returns a view, for any thread, of the failures on its loop that nobody has
+   * read. The view is empty if one step has been running since the last look, because a task that is
+   * busy has had no chance to read them.
+   */
   static Supplier<List<Throwable>> unreadFailures() {
     Loop loop = CurrentTask.loop("@CoroutineTest");
-    return () -> WorkView.of(loop).stream()
+    AtomicInteger lastStep = new AtomicInteger();
+    return () -> {
+      int step = loop.progress();
+      boolean isBusy = lastStep.getAndSet(step) == step && loop.holder() != null;
+      return isBusy ? List.of() : unreadFailuresOf(loop);
+    };
+  }
+
+  private static List<Throwable> unreadFailuresOf(Loop loop) {
+    return WorkView.of(loop).stream()
         .filter(WorkView.Unread.class::isInstance)
         .map(view -> ((WorkView.Unread) view).error())
+        .distinct()
         .toList();
   }
 

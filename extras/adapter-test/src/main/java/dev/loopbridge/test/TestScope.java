@@ -9,7 +9,6 @@ import dev.loopbridge.CancelledError;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
 import dev.loopbridge.TimeSource;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -22,10 +21,13 @@ import org.junit.jupiter.api.extension.InvocationInterceptor.Invocation;
 
 /** Runs one method of a {@link CoroutineTest}, and cancels it when other work of its loop fails. */
 final class TestScope {
-  /** How long a test has to read a task's failure. A scope alone would wait for the method's end. */
-  private static final Duration TIME_TO_READ = Duration.ofSeconds(2);
-
   private static final long LOOK_MILLIS = 100;
+
+  /**
+   * How often a failure is seen unread before it fails the test. A scope alone would wait for the
+   * method's end. Looks are counted, and not time, so that a pause in a debugger costs only one.
+   */
+  private static final int LOOKS_TO_READ = 20;
 
   /** What went wrong beside the method, oldest first. */
   private final CopyOnWriteArrayList<Throwable> failures = new CopyOnWriteArrayList<>();
@@ -68,12 +70,12 @@ final class TestScope {
 
   /** On a thread of its own, because a timer of the loop would keep virtual time running. */
   private void watchUnread(Task<?> test, Supplier<List<Throwable>> unread) {
-    IdentityHashMap<Throwable, Long> firstSeen = new IdentityHashMap<>();
+    IdentityHashMap<Throwable, Integer> looks = new IdentityHashMap<>();
     try {
       while (!ended.await(LOOK_MILLIS, MILLISECONDS)) {
-        long now = System.nanoTime();
         for (Throwable failure : unread.get()) {
-          if (now - firstSeen.computeIfAbsent(failure, any -> now) >= TIME_TO_READ.toNanos()) {
+          if (looks.merge(failure, 1, Integer::sum) == LOOKS_TO_READ) {
+            failure.addSuppressed(new NotReadInTime());
             fail(test, failure);
           }
         }
@@ -97,6 +99,19 @@ final class TestScope {
       return invocation.proceed();
     } catch (Throwable thrown) {
       throw (X) thrown;
+    }
+  }
+
+  private static final class NotReadInTime extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    NotReadInTime() {
+      super(
+          "@CoroutineTest ended the test, which waited for two seconds while nobody read this"
+              + " failure. If the test expects it, await the failed task sooner, or use virtual time.",
+          null,
+          false,
+          false);
     }
   }
 }

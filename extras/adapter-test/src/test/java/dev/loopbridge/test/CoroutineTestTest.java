@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
@@ -213,7 +214,6 @@ class CoroutineTestTest {
   @ValueSource(
       strings = {
         "childFails",
-        "childFailsWhileTheTestIsStuck",
         "childFailsWhileTheTestPolls",
         "childFailsAndTheTestTimesOutByItself",
         "callbackFailsWhileTheTestIsStuck",
@@ -225,6 +225,26 @@ class CoroutineTestTest {
     assertEquals(TestExecutionResult.Status.FAILED, result.getStatus());
     assertThat(result.getThrowable().orElseThrow()).hasMessage("expected: <kettle> but was: <mug>");
     Pairs.assertNothingIsLeft();
+  }
+
+  @Test
+  void aFailureThatEndsAStuckTestSaysWhy() {
+    assertThat(resultOf("childFailsWhileTheTestIsStuck").getThrowable().orElseThrow())
+        .hasMessage("expected: <kettle> but was: <mug>")
+        .hasStackTraceContaining("waited for two seconds while nobody read this failure");
+    Pairs.assertNothingIsLeft();
+  }
+
+  @Test
+  @CoroutineTest(virtualTime = true)
+  void aFailureIsNotOverdueWhileTheTestIsBusy() {
+    Supplier<List<Throwable>> unread = Kernel.unreadFailures();
+    Task<Void> failing = createTask(() -> assertEquals("kettle", "mug"));
+    sleep(ofMillis(1));
+
+    assertThat(unread.get()).hasSize(1);
+    assertThat(unread.get()).as("a second look within the same step").isEmpty();
+    assertThrows(AssertionError.class, failing::await);
   }
 
   @ParameterizedTest
