@@ -98,7 +98,7 @@ final class Gather<T extends @Nullable Object, R extends @Nullable Object>
       failLike(state);
       return;
     }
-    state.reportOnlyIfUnread(); // A settled failure is retrieved with the list, or else reported.
+    state.markGathered();
     if (remaining == 0 && !complete(elements())) {
       fail(new CancelledError());
     }

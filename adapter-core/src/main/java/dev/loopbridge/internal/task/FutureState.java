@@ -112,6 +112,14 @@ public class FutureState<T extends @Nullable Object> {
     }
   }
 
+  /** Notes that a failure will be read with the list of a {@code gatherSettled}, or else reported. */
+  public final void markGathered() {
+    UnreadOutcome open = unreadOutcome;
+    if (open != null) {
+      open.markGathered();
+    }
+  }
+
   /**
    * Notes that the one who was to read this has given up. A failure is then reported as soon as no
    * task is left that might read it, even on a loop that is never closed.

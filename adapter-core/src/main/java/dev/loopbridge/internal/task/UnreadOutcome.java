@@ -56,6 +56,10 @@ final class UnreadOutcome implements Member {
   @GuardedBy("loop.tree")
   private boolean orphan;
 
+  /** Whether a {@code gatherSettled} keeps this for its list. */
+  @GuardedBy("loop.tree")
+  private boolean gathered;
+
   @GuardedBy("loop.tree")
   private boolean logged;
 
@@ -182,6 +186,19 @@ final class UnreadOutcome implements Member {
   public boolean abandon(Sweep sweep, boolean begunByBlock) {
     sweep.afterWalk(this::reportOnlyIfUnread);
     return false;
+  }
+
+  void markGathered() {
+    synchronized (loop.tree) {
+      gathered = true;
+      reportOnlyIfUnread();
+    }
+  }
+
+  boolean isGathered() {
+    synchronized (loop.tree) {
+      return gathered;
+    }
   }
 
   void markOrphan() {

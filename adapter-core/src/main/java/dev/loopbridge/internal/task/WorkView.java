@@ -40,6 +40,7 @@ public sealed interface WorkView {
     }
     unread.stream()
         .flatMap(outcomes -> outcomes.failures().stream())
+        .filter(failure -> !failure.isGathered())
         .forEach(failure ->
             views.add(new Unread(failure.description(), requireNonNull(failure.error()))));
     return views;

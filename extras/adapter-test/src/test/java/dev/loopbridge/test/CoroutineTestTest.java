@@ -4,6 +4,7 @@ import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.dumpTasks;
+import static dev.loopbridge.Async.gatherSettled;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.reactor.ReactorBridge.await;
@@ -245,6 +246,17 @@ class CoroutineTestTest {
     assertThat(unread.get()).hasSize(1);
     assertThat(unread.get()).as("a second look within the same step").isEmpty();
     assertThrows(AssertionError.class, failing::await);
+  }
+
+  @Test
+  @CoroutineTest(virtualTime = true)
+  void aFailureIsNotOverdueWhileGatherSettledWaitsForTheRest() throws Exception {
+    var outcomes = gatherSettled(
+        createTask(() -> assertEquals("kettle", "mug")), createTask(() -> sleep(ofMillis(2))));
+    sleep(ofMillis(1));
+
+    assertThat(Kernel.unreadFailures().get()).isEmpty();
+    assertThat(await(outcomes)).hasSize(2);
   }
 
   @ParameterizedTest
