@@ -114,11 +114,22 @@ record Report(String one, String other) {
     String length = Comparison.varies(runs, wait)
         ? "a random time"
         : duration(nanos < MILLISECOND ? nanos : nanos - nanos % MILLISECOND);
-    return length + " after " + (start < 0 ? "it starts" : origin(run.get(start)));
+    return length + " after " + (start < 0 ? "it starts" : origin(run, start));
   }
 
-  private static String origin(Step step) {
-    return step.cause() == Cause.PROGRESS ? "it " + words(step.events()) : "the cancel";
+  private static String origin(List<Step> run, int index) {
+    Step step = run.get(index);
+    if (step.cause() != Cause.PROGRESS) {
+      return "the cancel";
+    }
+    long count = run.subList(0, index + 1).stream().filter(step::hasSameEvents).count();
+    return "it " + words(step.events())
+        + (count == 1 ? "" : " for the " + ordinal(count) + " time");
+  }
+
+  private static String ordinal(long number) {
+    long digit = number % 100 / 10 == 1 ? 0 : number % 10;
+    return number + (digit == 1 ? "st" : digit == 2 ? "nd" : digit == 3 ? "rd" : "th");
   }
 
   private static Cause causeAt(List<Step> steps, int index) {

@@ -53,6 +53,18 @@ class TimePairsTest extends Pairs {
     }
 
     @Test
+    void theReportTellsEqualCallsApart() {
+      wrong(
+          onShop(
+              shop -> shop.reserve("mug").then(shop.reserve("mug")).timeout(LIMIT),
+              shop -> mono(() -> {
+                withTimeout(LIMIT, () -> await(shop.reserve("mug")));
+                return withTimeout(LIMIT, () -> await(shop.reserve("mug")));
+              })),
+          "When call 2 of shop.reserve(\"mug\") never answers, the chain cancels shop.reserve(\"mug\") and fails with TimeoutException 2 s after it calls shop.reserve(\"mug\"), but the body does so 2 s after it calls shop.reserve(\"mug\") for the 2nd time.");
+    }
+
+    @Test
     void oneOverallInBothIsRight() {
       right(onShop(chainOverall, bodyOverall(LIMIT)));
     }
@@ -200,7 +212,7 @@ class TimePairsTest extends Pairs {
     void aBackOffThatDoesNotGrowIsWrong() {
       wrong(
           onShop(chain(3, 0), body(3, attempt -> FIRST)),
-          "When shop.price(\"mug\") fails with RuntimeException on every attempt, the chain calls shop.price(\"mug\") 200 ms after it calls shop.price(\"mug\"), but the body does so 100 ms after it calls shop.price(\"mug\").");
+          "When shop.price(\"mug\") fails with RuntimeException on every attempt, the chain calls shop.price(\"mug\") 200 ms after it calls shop.price(\"mug\") for the 2nd time, but the body does so 100 ms after it calls shop.price(\"mug\") for the 2nd time.");
     }
 
     @Test
