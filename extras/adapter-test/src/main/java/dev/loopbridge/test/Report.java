@@ -3,6 +3,7 @@ package dev.loopbridge.test;
 import static java.util.stream.Collectors.joining;
 
 import dev.loopbridge.test.Scenario.Injection;
+import dev.loopbridge.test.Scenario.Reach;
 import dev.loopbridge.test.Trace.Act;
 import dev.loopbridge.test.Trace.Cause;
 import dev.loopbridge.test.Trace.Event;
@@ -29,6 +30,9 @@ record Report(String one, String other) {
     if (scenario.injections().isEmpty()) {
       return "With no fault";
     }
+    if (scenario.last().reach() == Reach.METHOD) {
+      return "When no call of " + scenario.last().target().request().name() + " answers";
+    }
     List<String> faults = new ArrayList<>();
     for (Injection injection : scenario.injections()) {
       String text = calls.apply(injection.target().request());
@@ -43,7 +47,7 @@ record Report(String one, String other) {
       };
       faults.add(fault
           + (injection.afterItems() == 0 ? "" : " after its first item")
-          + (injection.always() ? " on every attempt" : ""));
+          + (injection.reach() == Reach.RETRIES ? " on every attempt" : ""));
     }
     return "When " + String.join(" and then ", faults);
   }

@@ -16,24 +16,35 @@ record Scenario(List<Injection> injections) {
     Throwable of(String call);
   }
 
+  /** Which calls a fault strikes. */
+  enum Reach {
+    ONE_CALL,
+    /** Also each later call with the same arguments. */
+    RETRIES,
+    /** Also each later call of the method. */
+    METHOD
+  }
+
   /**
-   * One fault in one call.
+   * One fault, and the first call that it strikes.
    *
    * @param failure null unless the fault is an error
    * @param afterItems how many items the call gives first
-   * @param always whether it also strikes each later call with the same arguments
    */
   record Injection(
-      Site target, Fault fault, @Nullable Failure failure, int afterItems, boolean always) {
+      Site target, Fault fault, @Nullable Failure failure, int afterItems, Reach reach) {
     Throwable newError() {
       return requireNonNull(failure).of(target.request().name());
     }
 
     boolean strikes(Request request, int ordinal) {
-      boolean isRetry =
-          ordinal > target.ordinal() && request.shape().equals(target.request().shape());
+      boolean isReached = switch (reach) {
+        case ONE_CALL -> false;
+        case RETRIES -> request.shape().equals(target.request().shape());
+        case METHOD -> true;
+      };
       return request.name().equals(target.request().name())
-          && (ordinal == target.ordinal() || (always && isRetry));
+          && (ordinal == target.ordinal() || (ordinal > target.ordinal() && isReached));
     }
   }
 
@@ -45,11 +56,11 @@ record Scenario(List<Injection> injections) {
     return new Scenario(Stream.concat(injections.stream(), Stream.of(next)).toList());
   }
 
-  /** Returns this with the last fault striking each retry too. */
-  Scenario always() {
+  /** Returns this with the last fault striking more calls. */
+  Scenario reaching(Reach reach) {
     Injection last = last();
     return new Scenario(injections.subList(0, injections.size() - 1))
-        .then(new Injection(last.target(), last.fault(), last.failure(), last.afterItems(), true));
+        .then(new Injection(last.target(), last.fault(), last.failure(), last.afterItems(), reach));
   }
 
   boolean has(Fault fault) {

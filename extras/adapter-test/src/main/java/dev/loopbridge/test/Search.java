@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.loopbridge.test.Comparison.Difference;
 import dev.loopbridge.test.Scenario.Failure;
 import dev.loopbridge.test.Scenario.Injection;
+import dev.loopbridge.test.Scenario.Reach;
 import dev.loopbridge.test.Trace.Site;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
 /**
  * Chooses the scenarios of a check, simplest first. Each call gets each fault. If the chain then
  * makes calls that it did not make before, each of those gets a second fault. A call that it retries
- * also gets its fault on every attempt.
+ * also gets its fault on every attempt. Calls that overlap are also all left unanswered.
  */
 final class Search {
   private static final int MAX_FAULTS = 2;
@@ -108,7 +109,13 @@ final class Search {
   private void goDeeper(Case done, Trace chain, boolean counts) {
     Scenario scenario = done.scenario();
     Injection last = scenario.last();
-    Function<Site, ?> identity = last.always()
+    if (last.reach() == Reach.METHOD) {
+      return;
+    }
+    if (mayHaveLimit(scenario, chain)) {
+      queue.add(new Case(scenario.reaching(Reach.METHOD), chain, counts));
+    }
+    Function<Site, ?> identity = last.reach() == Reach.RETRIES
         ? site -> site.request().shape()
         : site -> List.of(site.request().shape(), site.earlier().size());
     Set<?> known = done.before().sites().stream().map(identity).collect(toSet());
@@ -118,11 +125,30 @@ final class Search {
     String faulted = last.target().request().shape();
     if (last.fault() != Fault.CANCEL
         && revealed.stream().anyMatch(site -> site.request().shape().equals(faulted))) {
-      queue.add(new Case(scenario.always(), chain, counts));
+      queue.add(new Case(scenario.reaching(Reach.RETRIES), chain, counts));
     }
     if (scenario.injections().size() < MAX_FAULTS) {
       addFaults(scenario, chain, revealed, counts);
     }
+  }
+
+  /**
+   * Returns whether the chain went on calling a method whose first call had no answer. A limit on
+   * such calls shows only if none of them answers. That is not tried with timeouts: they would all
+   * expire at one instant, where the forms need not agree on how many of them are handled.
+   */
+  private static boolean mayHaveLimit(Scenario scenario, Trace chain) {
+    Injection last = scenario.last();
+    String method = last.target().request().name();
+    return scenario.injections().size() == 1
+        && last.fault() == Fault.NO_ANSWER
+        && last.target().ordinal() == 0
+        && last.afterItems() == 0
+        && !chain.usedTimers()
+        && chain.sites().stream()
+                .filter(site -> site.request().name().equals(method))
+                .count()
+            > 2;
   }
 
   private void addFaults(Scenario scenario, Trace chain, List<Site> sites, boolean counts) {
@@ -141,14 +167,14 @@ final class Search {
   private List<Injection> faultsOf(Site site) {
     List<Injection> faults = new ArrayList<>();
     if (site.canBeEmptied()) {
-      faults.add(new Injection(site, Fault.EMPTY, null, 0, false));
+      faults.add(new Injection(site, Fault.EMPTY, null, 0, Reach.ONE_CALL));
     }
     for (int items = 0; items <= (site.isStreamWithItems() ? 1 : 0); items++) {
       for (Failure failure : failures) {
-        faults.add(new Injection(site, Fault.ERROR, failure, items, false));
+        faults.add(new Injection(site, Fault.ERROR, failure, items, Reach.ONE_CALL));
       }
-      faults.add(new Injection(site, Fault.CANCEL, null, items, false));
-      faults.add(new Injection(site, Fault.NO_ANSWER, null, items, false));
+      faults.add(new Injection(site, Fault.CANCEL, null, items, Reach.ONE_CALL));
+      faults.add(new Injection(site, Fault.NO_ANSWER, null, items, Reach.ONE_CALL));
     }
     return faults;
   }

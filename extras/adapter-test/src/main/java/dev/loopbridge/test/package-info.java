@@ -11,6 +11,8 @@
  *       answer the calls that only a fault leads to, such as a fallback.
  *   <li>A call that is retried also gets its fault on every attempt. A method that is called often
  *       gets faults in its first three calls and in its last.
+ *   <li>If calls of one method overlap and have no timeout, they are also all left unanswered. That
+ *       shows a limit on them, if the fakes give more items than the limit.
  *   <li>The report has one difference for each method and fault. If the forms differ with no fault
  *       at all, it has only that one.
  * </ul>

@@ -22,6 +22,7 @@ import static java.time.Duration.ofSeconds;
 import dev.loopbridge.test.Shop.Page;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import reactor.core.publisher.Flux;
@@ -83,6 +84,18 @@ class StreamPairsTest extends Pairs {
               chain,
               shop -> mono(() -> mapConcurrent(SKUS, 3, sku -> awaitSingle(shop.price(sku))))),
           "With no fault, the body calls shop.price(\"anvil\"), but the chain does so only later.");
+    }
+
+    @Test
+    void theLimitCountsForAWatchedStreamToo() {
+      OnShop<Long> twoAtOnce = shop -> shop.skus().flatMap(shop::price, 2);
+      IntFunction<OnShop<Long>> body = limit -> shop ->
+          flux(out -> mapUnordered(iterate(shop.skus()), limit, sku -> await(shop.price(sku)))
+              .forEach(out::emit));
+      right(onShop(twoAtOnce, body.apply(2)));
+      wrong(
+          onShop(twoAtOnce, body.apply(256)),
+          "When no call of shop.price answers, the body calls shop.price(\"anvil\"), but the chain does not.");
     }
 
     @Test
