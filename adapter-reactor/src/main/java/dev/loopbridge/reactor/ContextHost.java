@@ -8,6 +8,7 @@ import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.reactor.internal.ContextSubscriber;
 import dev.loopbridge.reactor.internal.transaction.Participant;
+import dev.loopbridge.reactor.internal.transaction.UnfinishedWork;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -95,6 +96,11 @@ record ContextHost(
   @Override
   public @Nullable Consumer<Object> discardHook() {
     return context.hasKey(ON_DISCARD) ? item -> Operators.onDiscard(item, context) : null;
+  }
+
+  @Override
+  public void onUnfinishedWork(Throwable failure) {
+    UnfinishedWork.record(context, failure);
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.loopbridge.CancelledError;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,7 +71,6 @@ public final class Scope extends Owner {
   // Baton holder only.
   private @Nullable Throwable failure;
   private @Nullable CollectedFailures collected;
-  private @Nullable Consumer<Throwable> onUnfinishedWork;
 
   /** Takes a task that the caller is yet to start. Its value is the listener's own business. */
   @SuppressWarnings("GuardedBy") // No other thread knows of the task yet.
@@ -80,20 +78,6 @@ public final class Scope extends Owner {
     super(body);
     this.listener = listener;
     body.setOwner(this);
-  }
-
-  /**
-   * For the body of a scope: gives {@code observer} each failure that leaves work unfinished, in this
-   * scope or in one that runs inline inside it. The observer may run under the loop's lock.
-   */
-  public static void observeUnfinishedWork(TaskState<?> body, Consumer<Throwable> observer) {
-    if (body.owner() instanceof Scope scope) {
-      scope.onUnfinishedWork = observer;
-    }
-  }
-
-  void runInside(Scope outer) {
-    onUnfinishedWork = outer.onUnfinishedWork;
   }
 
   /** Cancels the body and its work, from any thread, and their sources before it returns. */
@@ -241,8 +225,9 @@ public final class Scope extends Owner {
     if (error != null) {
       failure = error;
       body.unread().countFailingScopes(error, 1);
-      if (onUnfinishedWork != null && hasUnfinishedWork()) {
-        onUnfinishedWork.accept(error);
+      Environment environment = body.environment();
+      if (environment != null && hasUnfinishedWork()) {
+        environment.onUnfinishedWork(error);
       }
     }
   }

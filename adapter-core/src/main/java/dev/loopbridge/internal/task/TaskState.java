@@ -132,9 +132,6 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
   public void runOnThreadOf(TaskState<?> caller, FutureState<?> wait) {
     thread = caller.thread();
     lender = caller;
-    if (owner() instanceof Scope own && caller.owner() instanceof Scope outer) {
-      own.runInside(outer);
-    }
     synchronized (loop.tree) {
       enterTreeUnder(caller, caller.positionForNewWork());
       inheritOwner(caller, false);

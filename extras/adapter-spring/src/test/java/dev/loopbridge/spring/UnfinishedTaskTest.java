@@ -6,6 +6,8 @@ import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.zip;
 import static dev.loopbridge.reactor.ReactorBridge.await;
+import static dev.loopbridge.reactor.ReactorBridge.awaitList;
+import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.iterate;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
@@ -33,7 +35,9 @@ class UnfinishedTaskTest extends TransactionFixture {
     FUTURE_IS_PENDING,
     TASK_HAS_FAILED_UNREAD,
     INNER_SCOPE_THROWS,
-    AWAITED_BUILDER_THROWS
+    AWAITED_BUILDER_THROWS,
+    BUILDER_BEHIND_AN_OPERATOR_THROWS,
+    STREAM_THROWS
   }
 
   private final IOException spared = new IOException("declined");
@@ -73,6 +77,9 @@ class UnfinishedTaskTest extends TransactionFixture {
       }
       case INNER_SCOPE_THROWS -> scope(this::throwBesideATransfer);
       case AWAITED_BUILDER_THROWS -> await(mono(this::throwBesideATransfer));
+      case BUILDER_BEHIND_AN_OPERATOR_THROWS ->
+        await(mono(this::throwBesideATransfer).timeout(Trace.PATIENCE));
+      case STREAM_THROWS -> awaitList(flux(out -> throwBesideATransfer()));
     }
   }
 

@@ -7,13 +7,11 @@ import dev.loopbridge.internal.diagnostics.TaskDump;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Discards;
 import dev.loopbridge.internal.task.InlineScope;
-import dev.loopbridge.internal.task.Scope;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.ThreadRole;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -57,14 +55,6 @@ public final class Kernel {
     task.suspension.checkpointWithoutYield();
     return InlineScope.runWithoutCheckpoint(
         task, task.unread(), task.environment(), body::await, UnaryOperator.identity());
-  }
-
-  /**
-   * For the body of a scope: gives {@code observer} each failure that leaves one of its tasks
-   * unfinished. The observer runs on the caller's loop, and must be quick.
-   */
-  public static void observeUnfinishedWork(Consumer<Throwable> observer) {
-    Scope.observeUnfinishedWork(caller(), observer);
   }
 
   /** Gives a value that no call will return to the calling task's discard hook. */

@@ -18,10 +18,9 @@ import dev.loopbridge.Async;
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.reactor.internal.transaction.TransactionContexts;
+import dev.loopbridge.reactor.internal.transaction.UnfinishedWork;
 import dev.loopbridge.spring.internal.Failures;
 import dev.loopbridge.spring.internal.Kernel;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -37,7 +36,6 @@ import org.springframework.transaction.TransactionSystemException;
 import org.springframework.transaction.UnexpectedRollbackException;
 import org.springframework.transaction.interceptor.DelegatingTransactionAttribute;
 import org.springframework.transaction.interceptor.TransactionAttribute;
-import reactor.core.Exceptions;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
@@ -68,8 +66,7 @@ final class TransactionalCall {
   private final Coroutine<@Nullable Object> body;
   private final BiConsumer<Throwable, TransactionExecution> onRollback;
 
-  /** The failures that have cancelled a task of the method. Baton holder only. */
-  private final List<Throwable> cutTasksShort = new ArrayList<>(0);
+  private final UnfinishedWork unfinished = new UnfinishedWork();
 
   @SuppressWarnings("serial") // Its superclass is Serializable, but it is never serialized.
   TransactionalCall(
@@ -224,7 +221,7 @@ final class TransactionalCall {
       throws Exception {
     Object result;
     try {
-      result = within(work -> work.contextWrite(enter), this::runBody);
+      result = within(work -> work.contextWrite(enter.andThen(unfinished::addTo)), body);
     } catch (Exception | Error failure) {
       boolean spared = !RollbackRules.rollsBackOn(attribute, failure);
       if (spared && !(transaction.hasTransaction() && hasCutTasksShort(failure))) {
@@ -251,13 +248,8 @@ final class TransactionalCall {
     return result;
   }
 
-  private @Nullable Object runBody() throws Exception {
-    Kernel.observeUnfinishedWork(failure -> cutTasksShort.add(Exceptions.unwrap(failure)));
-    return body.await();
-  }
-
   private boolean hasCutTasksShort(Throwable failure) {
-    return Failures.causalChain(failure).anyMatch(cutTasksShort::contains);
+    return Failures.causalChain(failure).anyMatch(unfinished::wasLeftBy);
   }
 
   private UnexpectedRollbackException leftTaskUnfinished(Throwable spared) {
