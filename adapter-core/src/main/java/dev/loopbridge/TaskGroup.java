@@ -8,6 +8,7 @@ import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.Block;
 import dev.loopbridge.internal.task.Cancel;
 import dev.loopbridge.internal.task.Discards;
+import dev.loopbridge.internal.task.Environment;
 import dev.loopbridge.internal.task.Signal;
 import dev.loopbridge.internal.task.TaskState;
 import java.util.ArrayList;
@@ -77,6 +78,8 @@ public final class TaskGroup {
   private boolean bodyEnded;
   private boolean cancelled;
   private boolean aborting;
+  /** Whether the abort stopped a child or the body before its end. Daemons do not count. */
+  private boolean leftWorkUnfinished;
 
   private TaskGroup(TaskState<?> parent) {
     this.parent = parent;
@@ -158,16 +161,35 @@ public final class TaskGroup {
     return task;
   }
 
+  /** Runs a user's block. A transaction around it hears of a failure that leaves work unfinished. */
   static <T extends @Nullable Object> T run(TaskState<?> parent, Body<T> body) throws Exception {
     TaskGroup group = new TaskGroup(parent);
+    try {
+      return group.runBlock(body);
+    } catch (Throwable failure) {
+      Environment environment = parent.environment();
+      if (group.leftWorkUnfinished && environment != null) {
+        environment.onUnfinishedWork(failure);
+      }
+      throw failure;
+    }
+  }
+
+  /** As {@link #run}, for workers, which may be idle when they are cancelled. */
+  static <T extends @Nullable Object> T runWorkers(TaskState<?> parent, Body<T> body)
+      throws Exception {
+    return new TaskGroup(parent).runBlock(body);
+  }
+
+  private <T extends @Nullable Object> T runBlock(Body<T> body) throws Exception {
     T value;
     try {
-      value = body.run(group);
+      value = body.run(this);
     } catch (Throwable error) {
-      Throwable thrown = group.exit(error);
+      Throwable thrown = exit(error);
       throw Unchecked.rethrow(thrown == null ? error : thrown);
     }
-    Throwable thrown = group.exit(null);
+    Throwable thrown = exit(null);
     if (thrown != null) {
       Discards.discard(parent.environment(), value);
       throw Unchecked.rethrow(thrown);
@@ -245,6 +267,7 @@ public final class TaskGroup {
     child.markRead();
     failures.add(child.error());
     if (!aborting) {
+      leftWorkUnfinished = !bodyEnded && parent.suspension.awaited() != child;
       abort();
       if (!block.cancellation.isOverruledByOwner()) {
         block.cancel();
@@ -255,6 +278,8 @@ public final class TaskGroup {
   private void abort() {
     if (!aborting) {
       aborting = true;
+      children.forEach(
+          (child, kind) -> leftWorkUnfinished |= kind == ChildKind.ORDINARY && !child.isSuccess());
       cancelChildren();
     }
   }

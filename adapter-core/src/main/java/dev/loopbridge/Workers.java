@@ -68,7 +68,7 @@ final class Workers<T extends @Nullable Object, R extends @Nullable Object> {
   /** Returns when every call has ended, and the source is closed. */
   void run(TaskState<?> task) throws Exception {
     try (AsyncIterator<T> closing = closeableSource()) {
-      TaskGroup.run(task, group -> {
+      TaskGroup.runWorkers(task, group -> {
         ensureNextReader(group);
         return Unchecked.cast(null);
       });

@@ -32,9 +32,10 @@
  * <ul>
  *   <li>A cancel never cuts the begin, commit or rollback short. The tasks share one connection.
  *   <li>A task or {@code toFuture} is <i>unfinished</i> if it is still running, or has failed
- *       unread. Daemons do not count. Nor do the operands that {@code zip}, {@code race}, a task
- *       group or {@code mapConcurrent} cancelled before it threw. As in a chain, {@code
- *       noRollbackFor} commits what those had written.
+ *       unread. Daemons do not count. Nor do the operands that {@code zip}, {@code race},
+ *       {@code forEachConcurrent} or {@code mapConcurrent} cancelled before it threw, or a task
+ *       that a timeout cancelled. As in a chain, {@code noRollbackFor} commits what those had
+ *       written.
  *   <li>If you catch the timeout of a block that started tasks, the transaction commits, and those
  *       tasks are abandoned. Put a {@code scope} inside the block.
  *   <li>If you catch the failure of a method that joined the transaction, it rolls back with {@code

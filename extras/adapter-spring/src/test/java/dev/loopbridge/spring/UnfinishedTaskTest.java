@@ -2,6 +2,7 @@ package dev.loopbridge.spring;
 
 import static dev.loopbridge.Async.createDaemonTask;
 import static dev.loopbridge.Async.createTask;
+import static dev.loopbridge.Async.runTaskGroup;
 import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.zip;
@@ -37,7 +38,10 @@ class UnfinishedTaskTest extends TransactionFixture {
     INNER_SCOPE_THROWS,
     AWAITED_BUILDER_THROWS,
     BUILDER_BEHIND_AN_OPERATOR_THROWS,
-    STREAM_THROWS
+    STREAM_THROWS,
+    GROUPS_BLOCK_THROWS,
+    GROUPS_OTHER_TASK_THROWS,
+    GROUPS_TASK_STOPS_THE_BLOCK
   }
 
   private final IOException spared = new IOException("declined");
@@ -80,7 +84,37 @@ class UnfinishedTaskTest extends TransactionFixture {
       case BUILDER_BEHIND_AN_OPERATOR_THROWS ->
         await(mono(this::throwBesideATransfer).timeout(Trace.PATIENCE));
       case STREAM_THROWS -> awaitList(flux(out -> throwBesideATransfer()));
+      case GROUPS_BLOCK_THROWS ->
+        runTaskGroup(group -> {
+          group.createTask(this::transfer);
+          throwOnceDebited();
+        });
+      case GROUPS_OTHER_TASK_THROWS ->
+        runTaskGroup(group -> {
+          group.createTask(this::transfer);
+          group.createTask(this::throwOnceDebited);
+        });
+      case GROUPS_TASK_STOPS_THE_BLOCK ->
+        runTaskGroup(group -> {
+          group.createTask(this::throwOnceDebited);
+          transfer();
+        });
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void groupWhoseLastTaskThrowsCommits(boolean awaited) throws Exception {
+    run(() -> surviving(() -> tx.sparingIo(() -> runTaskGroup(group -> {
+      group.createDaemonTask(trace::hang);
+      group.createTask(() -> notes.write("first")).await();
+      var last = group.createTask(() -> writeAndFail("last"));
+      if (awaited) {
+        last.await();
+      }
+    }))));
+
+    assertThat(notes.committed()).containsExactly("first", "last");
   }
 
   @Test
