@@ -19,6 +19,7 @@ public final class InlineScope<T extends @Nullable Object> extends Signal
   private static final int MAX_NESTED_BUILDERS = 64;
 
   private final Callable<T> body;
+  private final @Nullable Environment environment;
   private final Scope scope;
 
   // Baton holder only.
@@ -26,6 +27,7 @@ public final class InlineScope<T extends @Nullable Object> extends Signal
   private @Nullable Throwable error;
   private boolean ended;
   private boolean callerWaits;
+  private boolean cancelCameTooLate;
 
   private InlineScope(
       TaskState<?> caller,
@@ -34,6 +36,7 @@ public final class InlineScope<T extends @Nullable Object> extends Signal
       Callable<T> body) {
     super(caller, "a body that runs on its thread");
     this.body = ThreadLocals.carry(body);
+    this.environment = environment;
     this.scope = new Scope(new TaskState<>(unread, null, environment, this), this);
   }
 
@@ -52,39 +55,39 @@ public final class InlineScope<T extends @Nullable Object> extends Signal
       Callable<T> body,
       UnaryOperator<Throwable> translate) {
     caller.suspension.checkpoint();
-    return runWithoutCheckpoint(caller, unread, environment, body, translate);
-  }
-
-  /** As {@link #run}, but suspends only if the body does, or to wait for the body's work. */
-  public static <T extends @Nullable Object> T runWithoutCheckpoint(
-      TaskState<?> caller,
-      UnreadOutcomes unread,
-      @Nullable Environment environment,
-      Callable<T> body,
-      UnaryOperator<Throwable> translate) {
     InlineScope<T> inline = new InlineScope<>(caller, unread, environment, body);
     inline.scope.body.runOnThreadOf(caller, inline);
-    Error cancel = inline.ended ? caller.cancellation.takeIfDue() : inline.awaitEnd(caller);
-    Throwable error = inline.error;
-    if (cancel == null && error == null) {
-      return Unchecked.cast(inline.result);
-    }
-    Discards.discard(environment, inline.result);
-    if (cancel != null && error != null && !(error instanceof CancelledError)) {
-      unread.report(error);
-    }
-    throw Unchecked.rethrow(cancel != null ? cancel : translate.apply(requireNonNull(error)));
+    return inline.outcome(caller, translate);
   }
 
-  private @Nullable Error awaitEnd(TaskState<?> caller) {
-    callerWaits = true;
-    return caller.suspension.awaitCatchingCancel(this);
+  /** As {@link #run}, with no yield. A cancel that cut nothing short waits for the next await. */
+  public static <T extends @Nullable Object> T runAttempt(TaskState<?> caller, Callable<T> body) {
+    InlineScope<T> inline = new InlineScope<>(caller, caller.unread(), caller.environment(), body);
+    inline.scope.body.runOnThreadOf(caller, inline);
+    return inline.ended && inline.cancelCameTooLate
+        ? Unchecked.cast(inline.result)
+        : inline.outcome(caller, UnaryOperator.identity());
+  }
+
+  private T outcome(TaskState<?> caller, UnaryOperator<Throwable> translate) {
+    callerWaits = !ended;
+    Error cancel =
+        ended ? caller.cancellation.takeIfDue() : caller.suspension.awaitCatchingCancel(this);
+    if (cancel == null && error == null) {
+      return Unchecked.cast(result);
+    }
+    Discards.discard(environment, result);
+    if (cancel != null && error != null && !(error instanceof CancelledError)) {
+      scope.body.unread().report(error);
+    }
+    throw Unchecked.rethrow(cancel != null ? cancel : translate.apply(requireNonNull(error)));
   }
 
   @Override
   @SuppressWarnings("NullAway") // It does not follow nullness through type arguments.
   public @Nullable Void call() throws Exception {
     result = body.call();
+    cancelCameTooLate = scope.body.cancellation.wasCancelledByOwner() && scope.cancelCameTooLate();
     return null;
   }
 

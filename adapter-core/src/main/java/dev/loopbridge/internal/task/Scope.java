@@ -56,6 +56,9 @@ public final class Scope extends Owner {
   @GuardedBy("loop.tree")
   private int liveWork;
 
+  @GuardedBy("loop.tree")
+  private boolean cancelMetWork;
+
   /** How many watchers are about to read an outcome of this scope's work. */
   @GuardedBy("loop.tree")
   private int readers;
@@ -111,6 +114,14 @@ public final class Scope extends Owner {
     }
   }
 
+  /** For the body, as it returns: whether the scope's cancel has cut nothing short. */
+  boolean cancelCameTooLate() {
+    synchronized (loop.tree) {
+      boolean workIsWhole = liveWork == 0 && !cancelMetWork && oldestUnreadFailure() == null;
+      return workIsWhole && body.cancellation.standingCancels() == 0;
+    }
+  }
+
   // ---- What the work and its outcomes tell the scope
 
   void onBodyEnd(@Nullable Throwable error) {
@@ -129,6 +140,7 @@ public final class Scope extends Owner {
   @GuardedBy("loop.tree")
   void countWork(int change) {
     liveWork += change;
+    cancelMetWork |= body.cancellation.wasCancelledByOwner();
   }
 
   /** Returns whether any are left. */

@@ -118,8 +118,9 @@
  *
  * <p>A fallback may await. A cancel returns the permit of a circuit breaker or bulkhead, but
  * resilience4j cannot take back that of a rate limiter. {@code @TimeLimiter} is {@code withTimeout}
- * around the whole call, and its {@code TimeoutException} is an ordinary failure. A refusal reaches
- * no fallback. Outside a coroutine, the annotations work as they always did.
+ * around the whole call, and its {@code TimeoutException} is an ordinary failure. If the limit passes
+ * during a commit or its later listeners, and the method awaits nothing more, the call succeeds. A
+ * refusal reaches no fallback. Outside a coroutine, the annotations work as they always did.
  *
  * <h2>Logging and buffers</h2>
  *

@@ -3,6 +3,7 @@ package dev.loopbridge.spring;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
+import static dev.loopbridge.Async.uncancellable;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
@@ -38,6 +39,7 @@ import io.github.resilience4j.timelimiter.TimeLimiterRegistry;
 import io.github.resilience4j.timelimiter.annotation.TimeLimiter;
 import java.io.IOException;
 import java.net.Socket;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.TimeoutException;
@@ -48,6 +50,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.beans.factory.annotation.Autowired;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.transaction.annotation.Transactional;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -252,6 +255,59 @@ class Resilience4jTest extends TransactionFixture {
     });
 
     assertThat(trace.all()).containsExactly("task ended", "thrown");
+  }
+
+  @Test
+  void timeLimitThatPassesAfterTheCommitIsNotRetried(@Autowired ApplicationEventPublisher events)
+      throws Exception {
+    retryAtOnce();
+    timeLimiters.timeLimiter(
+        name, TimeLimiterConfig.custom().timeoutDuration(ofMillis(300)).build());
+    Coroutine<String> place = () -> tx.returning(() -> {
+      notes.write("order");
+      events.publishEvent(new TransactionEventTest.AfterCommit(() -> sleep(ofMillis(300))));
+      return "placed";
+    });
+
+    run(() -> assertThat(vendor.allFive(name, place)).isEqualTo("placed"));
+
+    assertThat(notes.committed()).containsExactly("order");
+  }
+
+  @Test
+  void timeLimitThatTheMethodOutlastsStillFailsItIfATaskIsLost() throws Exception {
+    limitTime();
+    Coroutine.OfVoid outlast = () -> uncancellable(() -> sleep(ofHours(2)));
+    Coroutine.OfVoid startTask = () -> createTask(this::sleepUntilCancelled);
+
+    Async.run(TimeSource.virtual(), () -> {
+      for (var steps : List.of(List.of(startTask, outlast), List.of(outlast, startTask))) {
+        assertThatThrownBy(() -> vendor.timed(name, () -> {
+              steps.get(0).await();
+              steps.get(1).await();
+              return "done";
+            }))
+            .isInstanceOf(TimeoutException.class);
+      }
+    });
+  }
+
+  @Test
+  void callersTimeoutThatTheMethodOutlastsComesAtTheNextAwait() throws Exception {
+    Coroutine<String> outlast = () -> uncancellable(() -> {
+      sleep(ofHours(1));
+      return "done";
+    });
+
+    Async.run(TimeSource.virtual(), () -> {
+      assertThatThrownBy(() -> withTimeout(ofSeconds(1), () -> {
+            trace.add(vendor.broken(name, outlast));
+            sleep(ofHours(1));
+          }))
+          .isInstanceOf(TimeoutException.class);
+    });
+
+    assertThat(trace.all()).containsExactly("done");
   }
 
   @Test

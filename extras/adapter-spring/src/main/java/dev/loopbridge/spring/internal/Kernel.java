@@ -12,7 +12,6 @@ import dev.loopbridge.internal.task.ThreadRole;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** All that the starter needs of the kernel beyond its public API. */
@@ -47,14 +46,15 @@ public final class Kernel {
     }
   }
 
-  /** As {@code Async.scope}, which yields now and then. This suspends only for the body or its work. */
+  /**
+   * As {@code Async.scope}, but suspends only for the body or its work. If the body returns before a
+   * cancel reaches it or any of that work, as after a commit, this returns its result.
+   */
   @SuppressWarnings("NullAway") // NullAway cannot see that a Coroutine may return null.
-  public static @Nullable Object scopeWithoutYield(Coroutine<@Nullable Object> body)
-      throws Exception {
+  public static @Nullable Object attempt(Coroutine<@Nullable Object> body) throws Exception {
     TaskState<?> task = CurrentTask.require("scope()");
     task.suspension.checkpointWithoutYield();
-    return InlineScope.runWithoutCheckpoint(
-        task, task.unread(), task.environment(), body::await, UnaryOperator.identity());
+    return InlineScope.runAttempt(task, body::await);
   }
 
   /** Gives a value that no call will return to the calling task's discard hook. */

@@ -192,7 +192,7 @@ final class PlainMethodResilience
 
   /** The scope makes the method's tasks part of the attempt: they end with it, and can fail it. */
   private static @Nullable Object attempt(ProceedingJoinPoint call) throws Exception {
-    return Kernel.scopeWithoutYield(() -> {
+    return Kernel.attempt(() -> {
       try {
         return call.proceed();
       } catch (Throwable failure) {
