@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -15,6 +16,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -28,8 +30,8 @@ class ExitRecipeTest {
             java,
             "-cp",
             System.getProperty("java.class.path"),
-            Server.class.getName(),
-            journal.toString())
+            "-Djournal=" + journal,
+            Server.class.getName())
         .redirectError(errors.toFile())
         .start();
     try (var output = server.inputReader()) {
@@ -49,19 +51,23 @@ class ExitRecipeTest {
     private Server() {}
 
     public static void main(String[] args) throws Exception {
-      Path journal = Path.of(args[0]);
+
       // sample: recipe-exit
       EventLoop loop = EventLoop.create();
-      Runtime.getRuntime().addShutdownHook(new Thread(loop::close));
+      Runnable close = () -> CompletableFuture.runAsync(loop::close)
+          .completeOnTimeout(null, 30, SECONDS)
+          .join();
+      Runtime.getRuntime().addShutdownHook(new Thread(close));
       try {
-        loop.runUntilComplete(() -> serve(journal));
+        loop.runUntilComplete(() -> serve());
       } catch (CancelledError exiting) {
-        // The hook has closed the loop, and the clean-up is done.
+        // The JVM is about to halt, so do nothing more here.
       }
       // end sample
     }
 
-    private static void serve(Path journal) throws Exception {
+    private static void serve() throws Exception {
+      Path journal = Path.of(System.getProperty("journal"));
       try (FileChannel channel = FileChannel.open(journal, WRITE)) {
         try {
           System.out.println("serving");

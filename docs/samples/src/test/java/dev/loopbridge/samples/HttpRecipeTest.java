@@ -1,11 +1,15 @@
 package dev.loopbridge.samples;
 
+import static dev.loopbridge.Async.await;
 import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.forEachConcurrent;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.sleep;
+import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.reactor.ReactorBridge.forEach;
+import static java.net.http.HttpResponse.BodyHandlers.ofFile;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static reactor.adapter.JdkFlowAdapter.flowPublisherToFlux;
@@ -16,6 +20,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +29,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Sinks;
@@ -68,6 +74,24 @@ class HttpRecipeTest {
     run(() -> download(uris));
 
     assertThat(saved.values()).hasSize(9).containsOnly(100_000);
+  }
+
+  @Test
+  void withoutReactorEachFileIsSavedWhole(@TempDir Path directory) throws Exception {
+    Map<URI, Path> files = new HashMap<>();
+    IntStream.range(0, 9).forEach(n -> files.put(uri("/file/" + n), directory.resolve("file" + n)));
+    List<URI> uris = List.copyOf(files.keySet());
+
+    run(() -> {
+      // sample: recipe-http-plain
+      forEachConcurrent(uris, 4, uri -> {
+        HttpRequest request = HttpRequest.newBuilder(uri).build();
+        withTimeout(ofSeconds(30), () -> await(client.sendAsync(request, ofFile(files.get(uri)))));
+      });
+      // end sample
+    });
+
+    assertThat(files.values()).allSatisfy(file -> assertThat(file).hasSize(100_000));
   }
 
   @Test

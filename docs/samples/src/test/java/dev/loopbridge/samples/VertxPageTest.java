@@ -10,14 +10,16 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.functions.Consumer;
+import io.vertx.rxjava3.RxHelper;
 import io.vertx.rxjava3.core.AbstractVerticle;
 import io.vertx.rxjava3.core.Context;
-import io.vertx.rxjava3.core.RxHelper;
 import io.vertx.rxjava3.core.Vertx;
 import io.vertx.rxjava3.core.eventbus.Message;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
@@ -68,7 +70,7 @@ class VertxPageTest {
     // end sample
   }
 
-  private static final class Migrated extends Prices {
+  private static class Migrated extends Prices {
     // sample: vertx-body
     @Override
     public Completable rxStart() {
@@ -111,8 +113,35 @@ class VertxPageTest {
   }
 
   @Test
+  void aPeriodicTimerSubscribesToABody() {
+    CompletableFuture<Integer> refreshed = new CompletableFuture<>();
+    vertx.eventBus().<String>consumer("supplier", asked -> asked.reply(6));
+    Prices verticle = new Migrated() {
+      @Override
+      @SuppressWarnings("CheckReturnValue") // Nothing disposes of a refresh.
+      public Completable rxStart() {
+        long period = 1;
+        Consumer<Throwable> onFailure = refreshed::completeExceptionally;
+        // sample: vertx-timer
+        vertx.setPeriodic(
+            period, id -> completable(() -> refresh()).subscribe(() -> {}, onFailure));
+        // end sample
+        return Completable.complete();
+      }
+
+      private void refresh() throws Exception {
+        refreshed.complete(await(fetch("kettle")));
+      }
+    };
+
+    vertx.rxDeployVerticle(verticle).ignoreElement().blockingAwait();
+
+    assertEquals(6, refreshed.join());
+  }
+
+  @Test
   void aThreadBoundCallIsMadeOnTheEventLoop() {
-    Context context = vertx.getOrCreateContext();
+    io.vertx.core.Context context = vertx.getDelegate().getOrCreateContext();
     Supplier<Single<Boolean>> query = () -> Single.just(Context.isOnEventLoopThread());
 
     Single<Boolean> onItsThread = single(() -> {
