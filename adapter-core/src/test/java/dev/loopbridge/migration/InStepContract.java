@@ -251,7 +251,6 @@ abstract class InStepContract extends BridgeFixture {
 
   @OnEach
   void subscribeFollowsABodyThroughAllOfTheLibrarysOwnYields(LoopBuilder builder) {
-
     Probe probe = subscribe(builder.of(EventLoop.create(), () -> {
       for (int i = 0; i < 50_000; i++) { // Some 200 yields.
         await(CompletableFuture.completedFuture(i));

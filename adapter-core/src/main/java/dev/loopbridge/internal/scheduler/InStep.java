@@ -20,6 +20,8 @@ final class InStep {
   private static final long FIRST_LOOK = TimeUnit.MILLISECONDS.toNanos(2);
   /** How often in a row a holder must be found blocked in the same place. */
   private static final int LOOKS = 3;
+  /** A busy machine can keep a body off its carrier for several looks, with nothing pinned. */
+  private static final int LOOKS_FOR_CARRIER = 20;
   /**
    * Far more than any nest of combinators takes, yet soon over if the work has joined an endless
    * chain.
@@ -210,7 +212,7 @@ final class InStep {
     int progress = running.progress();
     Sighting now = null;
     if (holder == null && ThreadKind.canPinCarriers()) {
-      // This very thread may have pinned the last one.
+
       now = new Sighting(null, progress, List.of());
     } else if (holder != null && !isWaiting(holder)) {
       boolean parked = holder.getState() != Thread.State.RUNNABLE;
@@ -223,7 +225,9 @@ final class InStep {
     }
     looks = now == null ? 0 : now.isLike(last) ? looks + 1 : 1;
     last = now;
-    return looks >= LOOKS;
+    // A virtual thread must not wait long for a carrier: it may itself have pinned the last one.
+    boolean patient = now != null && holder == null && !Threads.isVirtual(self);
+    return looks >= (patient ? LOOKS_FOR_CARRIER : LOOKS);
   }
 
   /** The native methods of java.lang, such as {@code nanoTime}, do not block. Others may. */

@@ -77,6 +77,14 @@ public final class Threads {
     requireNonNull(VIRTUAL).newThread(body).start();
   }
 
+  static boolean isVirtual(Thread thread) {
+    try {
+      return VIRTUAL != null && (boolean) Thread.class.getMethod("isVirtual").invoke(thread);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("Thread.isVirtual() is missing from Java " + Runtime.version(), e);
+    }
+  }
+
   // By reflection, because the library is compiled for Java 17.
   private static ThreadFactory virtualThreads() {
     try {
