@@ -7,22 +7,25 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.TimeUnit.SECONDS;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.EventLoop;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ExitRecipeTest {
-  @Test
-  void sigtermLetsACleanUpSuspendAndWriteToItsChannel(@TempDir Path directory) throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void sigtermLetsACleanUpFinishAndShowsItsFailure(boolean fails, @TempDir Path directory)
+      throws Exception {
     Path journal = Files.createFile(directory.resolve("journal"));
     Path errors = directory.resolve("errors");
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -31,6 +34,7 @@ class ExitRecipeTest {
             "-cp",
             System.getProperty("java.class.path"),
             "-Djournal=" + journal,
+            "-Dfails=" + fails,
             Server.class.getName())
         .redirectError(errors.toFile())
         .start();
@@ -41,7 +45,7 @@ class ExitRecipeTest {
 
       assertEquals(List.of(), output.lines().toList());
       assertEquals("closed in good order", Files.readString(journal));
-      assertThat(errors).content().doesNotContain("Exception in thread");
+      assertEquals(fails, Files.readString(errors).contains("Exception"));
     } finally {
       server.destroyForcibly();
     }
@@ -50,20 +54,32 @@ class ExitRecipeTest {
   static final class Server {
     private Server() {}
 
-    public static void main(String[] args) throws Exception {
-
+    @SuppressWarnings("FutureReturnValueIgnored") // The hook waits for main instead.
+    public static void main(String[] args) {
       // sample: recipe-exit
       EventLoop loop = EventLoop.create();
-      Runnable close = () -> CompletableFuture.runAsync(loop::close)
-          .completeOnTimeout(null, 30, SECONDS)
-          .join();
-      Runtime.getRuntime().addShutdownHook(new Thread(close));
+      CompletableFuture<Integer> status = new CompletableFuture<>();
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+        CompletableFuture.runAsync(loop::close);
+        status.completeOnTimeout(1, 30, SECONDS).join();
+      }));
       try {
         loop.runUntilComplete(() -> serve());
+        status.complete(0);
       } catch (CancelledError exiting) {
-        // The JVM is about to halt, so do nothing more here.
+        status.complete(0);
+      } catch (Throwable failure) {
+        failure.printStackTrace();
+        status.complete(1);
       }
+      System.exit(status.join());
       // end sample
+    }
+
+    private static void flush() throws IOException {
+      if (Boolean.getBoolean("fails")) {
+        throw new IOException("The disk is full.");
+      }
     }
 
     private static void serve() throws Exception {
@@ -75,6 +91,7 @@ class ExitRecipeTest {
         } finally {
           uncancellable(() -> sleep(ofMillis(1)));
           channel.write(UTF_8.encode("closed in good order"));
+          flush();
         }
       }
     }

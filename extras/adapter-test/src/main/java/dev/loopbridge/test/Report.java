@@ -24,6 +24,14 @@ record Report(String one, String other) {
   private static final long MILLISECOND = 1_000_000;
   private static final int MAX_EVENTS = 3;
 
+  /** How long a run waited, and since what. The origin is empty if it did not wait. */
+  private record Delay(String length, String origin) {
+    @Override
+    public String toString() {
+      return origin.isEmpty() ? length : length + " after " + origin;
+    }
+  }
+
   /** Returns the start of a sentence, such as "When shop.find(1) is empty". */
   static String ofScenario(
       Scenario scenario, Function<Request, String> calls, Function<Throwable, Value> errors) {
@@ -89,8 +97,13 @@ record Report(String one, String other) {
 
   /** Tells of a step that all runs have, but at another time in each form. */
   String ofTimes(List<List<Step>> firsts, List<List<Step>> seconds, int index) {
-    return one + " " + words(firsts.get(0).get(index).events()) + " " + when(firsts, index)
-        + ", but " + other + " does so " + when(seconds, index);
+    Delay mine = delay(firsts, index);
+    Delay theirs = delay(seconds, index);
+    return one + " " + words(firsts.get(0).get(index).events()) + " " + mine + ", but " + other
+        + " does so "
+        + (mine.origin().equals(theirs.origin()) && !theirs.origin().isEmpty()
+            ? "after " + theirs.length()
+            : theirs);
   }
 
   static String duration(long nanos) {
@@ -101,12 +114,12 @@ record Report(String one, String other) {
   }
 
   /** Counts from the step in which the timer was set, if the answers' microseconds give that away. */
-  private static String when(List<List<Step>> runs, int index) {
+  private static Delay delay(List<List<Step>> runs, int index) {
     List<Step> run = runs.get(0);
     long time = run.get(index).time();
     int since = index - 1;
     if (Trace.waitBefore(run, index) <= UNNOTICED) {
-      return "at once";
+      return new Delay("at once", "");
     }
     while (since >= 0 && (time - run.get(since).time()) % MILLISECOND != 0) {
       since--;
@@ -118,7 +131,7 @@ record Report(String one, String other) {
     String length = Comparison.varies(runs, wait)
         ? "a random time"
         : duration(nanos < MILLISECOND ? nanos : nanos - nanos % MILLISECOND);
-    return length + " after " + (start < 0 ? "it starts" : origin(run, start));
+    return new Delay(length, start < 0 ? "it starts" : origin(run, start));
   }
 
   private static String origin(List<Step> run, int index) {
@@ -126,9 +139,11 @@ record Report(String one, String other) {
     if (step.cause() != Cause.PROGRESS) {
       return "the cancel";
     }
-    long count = run.subList(0, index + 1).stream().filter(step::hasSameEvents).count();
-    return "it " + words(step.events())
-        + (count == 1 ? "" : " for the " + ordinal(count) + " time");
+    List<Event> first = step.events().stream().limit(1).toList();
+    long count = run.subList(0, index + 1).stream()
+        .filter(earlier -> earlier.events().containsAll(first))
+        .count();
+    return "it " + words(first) + (count == 1 ? "" : " for the " + ordinal(count) + " time");
   }
 
   private static String ordinal(long number) {

@@ -98,7 +98,7 @@ class FakesTest extends Pairs {
     when(mocked.price("mug")).thenReturn(Mono.never());
     wrong(
         pricedWithin(ofSeconds(1), ofSeconds(2)),
-        "With no fault, the chain cancels shop.price(\"mug\") and fails with TimeoutException 1 s after it calls shop.price(\"mug\"), but the body does so 2 s after it calls shop.price(\"mug\").");
+        "With no fault, the chain cancels shop.price(\"mug\") and fails with TimeoutException 1 s after it calls shop.price(\"mug\"), but the body does so after 2 s.");
   }
 
   @Test

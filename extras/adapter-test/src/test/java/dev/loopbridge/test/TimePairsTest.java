@@ -87,7 +87,7 @@ class TimePairsTest extends Pairs {
     void anotherLimitIsWrong() {
       wrong(
           onShop(chainOverall, bodyOverall(ofMillis(200))),
-          "When shop.reserve(\"mug\") never answers, the chain cancels shop.reserve(\"mug\") and fails with TimeoutException 2 s after it calls shop.reserve(\"mug\"), but the body does so 200 ms after it calls shop.reserve(\"mug\").");
+          "When shop.reserve(\"mug\") never answers, the chain cancels shop.reserve(\"mug\") and fails with TimeoutException 2 s after it calls shop.reserve(\"mug\"), but the body does so after 200 ms.");
     }
 
     @Test
@@ -212,7 +212,7 @@ class TimePairsTest extends Pairs {
     void aBackOffThatDoesNotGrowIsWrong() {
       wrong(
           onShop(chain(3, 0), body(3, attempt -> FIRST)),
-          "When shop.price(\"mug\") fails with RuntimeException on every attempt, the chain calls shop.price(\"mug\") 200 ms after it calls shop.price(\"mug\") for the 2nd time, but the body does so 100 ms after it calls shop.price(\"mug\") for the 2nd time.");
+          "When shop.price(\"mug\") fails with RuntimeException on every attempt, the chain calls shop.price(\"mug\") 200 ms after it calls shop.price(\"mug\") for the 2nd time, but the body does so after 100 ms.");
     }
 
     @Test
