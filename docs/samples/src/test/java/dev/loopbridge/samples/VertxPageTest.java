@@ -1,5 +1,6 @@
 package dev.loopbridge.samples;
 
+import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.rxjava.RxBridge.await;
 import static dev.loopbridge.rxjava.RxBridge.completable;
 import static dev.loopbridge.rxjava.RxBridge.single;
@@ -11,16 +12,20 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.functions.Consumer;
+import io.reactivex.rxjava3.subjects.CompletableSubject;
 import io.vertx.rxjava3.RxHelper;
 import io.vertx.rxjava3.core.AbstractVerticle;
 import io.vertx.rxjava3.core.Context;
 import io.vertx.rxjava3.core.Vertx;
 import io.vertx.rxjava3.core.eventbus.Message;
+import io.vertx.rxjava3.core.eventbus.MessageConsumer;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -39,17 +44,16 @@ class VertxPageTest {
   private abstract static class Prices extends AbstractVerticle {
     final Map<String, Integer> cache = new HashMap<>();
 
-    abstract Single<Integer> price(String sku);
-
     final Single<Integer> fetch(String sku) {
       return vertx.eventBus().<Integer>rxRequest("supplier", sku).map(Message::body);
     }
 
-    final Completable listen() {
+    final Completable listen(Function<String, Single<Integer>> price) {
       return Completable.defer(() -> vertx
           .eventBus()
           .<String>consumer(
-              "price", asked -> price(asked.body()).doOnSuccess(asked::reply).subscribe())
+              "price",
+              asked -> price.apply(asked.body()).doOnSuccess(asked::reply).subscribe())
           .rxCompletion());
     }
   }
@@ -58,11 +62,10 @@ class VertxPageTest {
     // sample: vertx-chain
     @Override
     public Completable rxStart() {
-      return price("kettle").ignoreElement().andThen(listen());
+      return price("kettle").ignoreElement().andThen(listen(this::price));
     }
 
-    @Override
-    Single<Integer> price(String sku) {
+    private Single<Integer> price(String sku) {
       return Single.defer(() -> cache.containsKey(sku)
           ? Single.just(cache.get(sku))
           : fetch(sku).doOnSuccess(price -> cache.put(sku, price)));
@@ -70,18 +73,17 @@ class VertxPageTest {
     // end sample
   }
 
-  private static class Migrated extends Prices {
+  private static final class Migrated extends Prices {
     // sample: vertx-body
     @Override
     public Completable rxStart() {
       return completable(() -> {
         await(price("kettle"));
-        await(listen());
+        await(listen(this::price));
       });
     }
 
-    @Override
-    Single<Integer> price(String sku) {
+    private Single<Integer> price(String sku) {
       return single(() -> {
         if (!cache.containsKey(sku)) {
           cache.put(sku, await(fetch(sku)));
@@ -112,31 +114,55 @@ class VertxPageTest {
     assertThat(fetches).hasValue(2);
   }
 
+  private static final class Refreshing extends AbstractVerticle {
+    final CompletableFuture<String> started = new CompletableFuture<>();
+    final CompletableFuture<String> ended = new CompletableFuture<>();
+    private final Consumer<Throwable> onFailure = ended::completeExceptionally;
+
+    // sample: vertx-stop
+    private final CompletableSubject stopped = CompletableSubject.create();
+
+    @Override
+    public Completable rxStop() {
+      return Completable.fromAction(stopped::onComplete);
+    }
+    // end sample
+
+    @Override
+    @SuppressWarnings("CheckReturnValue") // takeUntil ends the subscription.
+    public Completable rxStart() {
+      // sample: vertx-handler
+      MessageConsumer<String> consumer = vertx
+          .eventBus()
+          .consumer(
+              "refresh",
+              message -> completable(() -> refresh(message.body()))
+                  .takeUntil(stopped)
+                  .subscribe(() -> {}, onFailure));
+      // end sample
+      return consumer.rxCompletion();
+    }
+
+    private void refresh(String sku) {
+      try {
+        started.complete(sku);
+        sleep(Duration.ofHours(1));
+      } finally {
+        ended.complete(sku);
+      }
+    }
+  }
+
   @Test
-  void aPeriodicTimerSubscribesToABody() {
-    CompletableFuture<Integer> refreshed = new CompletableFuture<>();
-    vertx.eventBus().<String>consumer("supplier", asked -> asked.reply(6));
-    Prices verticle = new Migrated() {
-      @Override
-      @SuppressWarnings("CheckReturnValue") // Nothing disposes of a refresh.
-      public Completable rxStart() {
-        long period = 1;
-        Consumer<Throwable> onFailure = refreshed::completeExceptionally;
-        // sample: vertx-timer
-        vertx.setPeriodic(
-            period, id -> completable(() -> refresh()).subscribe(() -> {}, onFailure));
-        // end sample
-        return Completable.complete();
-      }
+  void undeployingEndsTheBodyOfAHandler() {
+    Refreshing verticle = new Refreshing();
+    String deployment = vertx.rxDeployVerticle(verticle).blockingGet();
+    vertx.eventBus().send("refresh", "kettle");
+    assertEquals("kettle", verticle.started.join());
 
-      private void refresh() throws Exception {
-        refreshed.complete(await(fetch("kettle")));
-      }
-    };
+    vertx.rxUndeploy(deployment).blockingAwait();
 
-    vertx.rxDeployVerticle(verticle).ignoreElement().blockingAwait();
-
-    assertEquals(6, refreshed.join());
+    assertEquals("kettle", verticle.ended.join());
   }
 
   @Test
