@@ -3,9 +3,9 @@ package dev.loopbridge.internal.scheduler;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Decides whether the thread whose turn is the next but one spins for it. Waking a parked thread
+ * Decides whether a thread spins while it waits for another's turn to end. Waking a parked thread
  * takes microseconds, which is longer than many turns. But the spin is wasted if the turn is long or
- * no processor is free, so each wasted spin makes the next one rarer. Baton holder only.
+ * no processor is free, so each wasted spin makes the next one rarer. Not thread-safe.
  */
 final class SpinPolicy {
   static final boolean POSSIBLE = Runtime.getRuntime().availableProcessors() > 1;
@@ -24,8 +24,8 @@ final class SpinPolicy {
     return handOffsToSkip == 0 || --handOffsToSkip == 0;
   }
 
-  void onSpin(boolean gotTheBaton) {
-    handOffsToSkip = gotTheBaton ? 0 : nextBreak;
-    nextBreak = gotTheBaton ? SHORTEST_BREAK : Math.min(2 * nextBreak, LONGEST_BREAK);
+  void onSpin(boolean paidOff) {
+    handOffsToSkip = paidOff ? 0 : nextBreak;
+    nextBreak = paidOff ? SHORTEST_BREAK : Math.min(2 * nextBreak, LONGEST_BREAK);
   }
 }

@@ -109,6 +109,10 @@ final class VertxBinding {
       Visit started = new Visit(baton, leastTurns);
       visit = started;
       baton.wake(step);
+      if (Thread.currentThread() == context.thread()) {
+        started.spin(); // A virtual thread would keep its carrier from the very body that it waits
+        // for.
+      }
       started.await();
       VertxBinding own = OF_THREAD.get();
       if (own != null && own.baton.isHeld()) {

@@ -17,6 +17,8 @@ final class Visit {
   private static final int MAX_CHAIN = 64;
   private static final Set<String> MONITORS_WARNED_OF = ConcurrentHashMap.newKeySet();
 
+  private static final ThreadLocal<SpinPolicy> SPINNING = ThreadLocal.withInitial(SpinPolicy::new);
+
   private final Baton baton;
   private final Thread visitor = Thread.currentThread();
   private final long start = System.nanoTime();
@@ -56,6 +58,17 @@ final class Visit {
     over = true;
     if (visitor != Thread.currentThread()) {
       LockSupport.unpark(visitor);
+    }
+  }
+
+  /** Waits awake for a moment. Most visits are over sooner than a parked thread could be woken. */
+  void spin() {
+    SpinPolicy policy = SPINNING.get();
+    if (SpinPolicy.POSSIBLE && !over && policy.isWorthSpinning()) {
+      while (!over && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
+        Thread.onSpinWait();
+      }
+      policy.onSpin(over);
     }
   }
 
