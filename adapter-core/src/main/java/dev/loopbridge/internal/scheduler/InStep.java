@@ -128,10 +128,11 @@ final class InStep {
     WAITING.put(self, this);
     boolean interrupted = false;
     try {
-      while (!wait.isOver() && keepTicking() && threadNeededBy(endOfChain()) != self) {
+      // isOver comes last: keepTicking can park for a lock, and so use up the wake-up.
+      while (keepTicking() && threadNeededBy(endOfChain()) != self && !wait.isOver()) {
         LockSupport.park(this);
         interrupted |= Thread.interrupted();
-        if (!wait.isOver() && hasWaitedEnough()) {
+        if (wait.isOver() || hasWaitedEnough()) {
           break;
         }
       }
