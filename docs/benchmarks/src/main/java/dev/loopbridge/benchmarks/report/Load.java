@@ -10,6 +10,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.openjdk.jmh.util.ListStatistics;
@@ -71,6 +72,10 @@ final class Load {
   /** Returns the server's CPU time per request, in microseconds. */
   private double load(String stage, String path, int seconds)
       throws IOException, InterruptedException {
+    // wrk leaves with requests in flight. Their cancels close connections of the service's own
+    // client,
+    // and reactor-netty can give one of those to a new request, which then fails.
+    TimeUnit.SECONDS.sleep(1);
     Duration before = server.cpuTime();
     long requests = 0;
     // A cold JVM on a busy machine can take a whole round over its first response.
