@@ -3,7 +3,7 @@ package dev.loopbridge.lint;
 import com.sun.source.util.TreePath;
 import java.util.Set;
 
-/** Rule 2: a blocking wait for a publisher, in code that runs on an event loop. */
+/** Finds a blocking wait for a publisher, in code that runs on an event loop. */
 final class BlockingCall implements Rule {
   private static final Fault IN_COROUTINE = Fault.certain(
       "%s blocks the event loop of the coroutine that runs it, and no cancel or timeout can end the"

@@ -5,7 +5,7 @@ import com.sun.source.util.TreePath;
 import javax.lang.model.element.Element;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 1: a publisher that is made, and that nothing subscribes to. */
+/** Finds a publisher that is made, and that nothing subscribes to. */
 final class DroppedPublisher implements Rule {
   private static final Fault DROPPED = Fault.certain(
       "Nothing subscribes to the %2$s that %1$s returns, so its work never runs. %3$s");

@@ -9,7 +9,7 @@ import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 9: a {@code CompletionStage} that a coroutine starts, and that nothing waits for. */
+/** Finds a {@code CompletionStage} that a coroutine starts, and that nothing waits for. */
 final class DroppedStage implements Rule {
   private static final Fault DROPPED =
       Fault.likely("Nothing waits for the %2$s that %1$s returns, so its failure is lost. %3$s");

@@ -2,7 +2,7 @@ package dev.loopbridge.lint;
 
 import org.jspecify.annotations.Nullable;
 
-/** Rule 3: a suspending call in code that is not part of any coroutine. */
+/** Finds a suspending call in code that is not part of any coroutine. */
 final class MisplacedSuspension implements Rule {
   private static final Fault IN_OPERATOR = Fault.certain(
       "%s suspends, but the function given to %s is not part of a coroutine, so it would fail."

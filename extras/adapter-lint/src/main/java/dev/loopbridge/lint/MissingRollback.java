@@ -13,7 +13,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 8: a transaction around a builder that commits when the body throws a checked exception. */
+/** Finds a transaction around a builder that commits when the body throws a checked exception. */
 final class MissingRollback implements Rule {
   private static final Fault COMMITS = Fault.likely(
       "%s is @Transactional and returns a coroutine, so a checked exception, such as the"

@@ -6,7 +6,7 @@ import javax.lang.model.element.Element;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 13: a source whose items hold a lent buffer, where the bridge cannot see it to copy it. */
+/** Finds a source whose items hold a lent buffer, where the bridge cannot see it to copy it. */
 final class NestedBuffer implements Rule {
   private static final Fault NOT_COPIED = Fault.likely(
       "Each item that %s receives holds a %s inside another object, where the bridge cannot copy"

@@ -12,7 +12,7 @@ import java.util.Set;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 12: a suspending call in a function that a concurrent map, a cache or a decorator runs. */
+/** Finds a suspending call in a function that a concurrent map, a cache or a decorator runs. */
 final class SuspensionInForeignFunction implements Rule {
   private static final Fault IN_MAP = Fault.likely(
       "%s suspends in a function that the map runs under a monitor. The loop deadlocks if another"

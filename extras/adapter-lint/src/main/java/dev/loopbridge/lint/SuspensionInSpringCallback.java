@@ -4,7 +4,7 @@ import java.util.Set;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 10: a suspending call in a method that Spring calls outside a coroutine. */
+/** Finds a suspending call in a method that Spring calls outside a coroutine. */
 final class SuspensionInSpringCallback implements Rule {
   private static final String NOT_COVERED =
       " method outside a coroutine, even in a @Suspending class, so it would fail.";

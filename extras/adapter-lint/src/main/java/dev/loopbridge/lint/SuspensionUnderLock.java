@@ -9,7 +9,7 @@ import java.util.Set;
 import javax.lang.model.element.Modifier;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 4: a suspending call while the thread holds a monitor or a JDK lock. */
+/** Finds a suspending call while the thread holds a monitor or a JDK lock. */
 final class SuspensionUnderLock implements Rule {
   private static final Fault UNDER_MONITOR = Fault.likely(
       "%s suspends under synchronized. The loop deadlocks if another of its tasks needs the monitor,"

@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.Set;
 import javax.lang.model.element.Element;
 
-/** Rule 5: a {@code catch} that takes a task's cancel, and does not throw it again. */
+/** Finds a {@code catch} that takes a task's cancel, and does not throw it again. */
 final class SwallowedCancel implements Rule {
   private static final Fault CATCHES_SUPERTYPE = Fault.likely(
       "This catch also takes the CancelledError of a suspending call, and does not always throw it"

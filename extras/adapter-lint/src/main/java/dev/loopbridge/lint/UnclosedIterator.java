@@ -21,7 +21,7 @@ import javax.lang.model.element.Name;
 import javax.lang.model.type.TypeMirror;
 import org.jspecify.annotations.Nullable;
 
-/** Rule 6: a loop that leaves its iterator open, in a task that does not end there. */
+/** Finds a loop that leaves its iterator open, in a task that does not end there. */
 final class UnclosedIterator implements Rule {
   private static final Fault LEFT_OPEN = Fault.likely(
       "The loop over %s can be left early while the task goes on, and its source then stays active"

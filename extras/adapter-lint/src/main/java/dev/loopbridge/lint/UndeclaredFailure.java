@@ -12,7 +12,7 @@ import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 
 /**
- * Rule 11: a plain transactional method that can throw a checked exception and declares none.
+ * Finds a plain transactional method that can throw a checked exception and declares none.
  * An iterator throws its source's failure undeclared, and the transaction throws the failure of a
  * task that nobody awaited.
  */

@@ -3,7 +3,7 @@ package dev.loopbridge.lint;
 import com.sun.source.tree.TryTree;
 import com.sun.source.util.TreePath;
 
-/** Rule 7: a suspending call in {@code finally} that a cancel can skip or cut short. */
+/** Finds a suspending call in {@code finally} that a cancel can skip or cut short. */
 final class UnprotectedCleanUp implements Rule {
   private static final Fault UNPROTECTED = Fault.likely(
       "%s suspends in a finally block, where a cancel or timeout can skip it or cut it short."
