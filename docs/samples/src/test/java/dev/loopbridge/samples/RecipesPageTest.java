@@ -57,7 +57,7 @@ class RecipesPageTest {
   private record Job(int seconds) {}
 
   // sample: recipe-worker-pool
-  void serve(AsyncQueue<Job> jobs, AsyncEvent shutdown) throws Exception {
+  void work(AsyncQueue<Job> jobs, AsyncEvent shutdown) throws Exception {
     runWithDeadline(
         null,
         deadline -> runTaskGroup(group -> {
@@ -94,7 +94,7 @@ class RecipesPageTest {
     AsyncEvent shutdown = new AsyncEvent();
     run(TimeSource.virtual(), () -> {
       EventLoop.current().callLater(ofSeconds(1), shutdown::set);
-      serve(jobs, shutdown);
+      work(jobs, shutdown);
     });
   }
 

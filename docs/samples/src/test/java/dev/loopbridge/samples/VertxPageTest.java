@@ -7,6 +7,7 @@ import static dev.loopbridge.rxjava.RxBridge.single;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.reactivex.rxjava3.core.Completable;
@@ -18,12 +19,17 @@ import io.vertx.rxjava3.core.AbstractVerticle;
 import io.vertx.rxjava3.core.Context;
 import io.vertx.rxjava3.core.Vertx;
 import io.vertx.rxjava3.core.eventbus.Message;
-import io.vertx.rxjava3.core.eventbus.MessageConsumer;
+import io.vertx.rxjava3.core.http.HttpServer;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -114,9 +120,10 @@ class VertxPageTest {
     assertThat(fetches).hasValue(2);
   }
 
-  private static final class Refreshing extends AbstractVerticle {
+  private static final class Catalogue extends AbstractVerticle {
     final CompletableFuture<String> started = new CompletableFuture<>();
     final CompletableFuture<String> ended = new CompletableFuture<>();
+    HttpServer server;
     private final Consumer<Throwable> onFailure = ended::completeExceptionally;
 
     // sample: vertx-stop
@@ -131,22 +138,26 @@ class VertxPageTest {
     @Override
     @SuppressWarnings("CheckReturnValue") // takeUntil ends the subscription.
     public Completable rxStart() {
+      server = vertx.createHttpServer();
       // sample: vertx-handler
-      MessageConsumer<String> consumer = vertx
-          .eventBus()
-          .consumer(
-              "refresh",
-              message -> completable(() -> refresh(message.body()))
-                  .takeUntil(stopped)
-                  .subscribe(() -> {}, onFailure));
+      server.requestHandler(request -> completable(() -> {
+            String sku = await(request.rxBody()).toString();
+            await(request.response().rxEnd(describe(sku)));
+          })
+          .takeUntil(stopped)
+          .subscribe(() -> {}, onFailure));
       // end sample
-      return consumer.rxCompletion();
+      return server.rxListen(0, "127.0.0.1").ignoreElement();
     }
 
-    private void refresh(String sku) {
+    private String describe(String sku) {
+      if (sku.equals("kettle")) {
+        return "Steel kettle";
+      }
       try {
         started.complete(sku);
         sleep(Duration.ofHours(1));
+        return "late";
       } finally {
         ended.complete(sku);
       }
@@ -155,14 +166,25 @@ class VertxPageTest {
 
   @Test
   void undeployingEndsTheBodyOfAHandler() {
-    Refreshing verticle = new Refreshing();
+    Catalogue verticle = new Catalogue();
     String deployment = vertx.rxDeployVerticle(verticle).blockingGet();
-    vertx.eventBus().send("refresh", "kettle");
-    assertEquals("kettle", verticle.started.join());
+    assertEquals("Steel kettle", post(verticle.server, "kettle").join().body());
+    var unanswered = post(verticle.server, "pan");
+    assertEquals("pan", verticle.started.join());
 
     vertx.rxUndeploy(deployment).blockingAwait();
 
-    assertEquals("kettle", verticle.ended.join());
+    assertEquals("pan", verticle.ended.join());
+    assertThrows(CompletionException.class, unanswered::join);
+  }
+
+  private static CompletableFuture<HttpResponse<String>> post(HttpServer server, String body) {
+    HttpRequest request = HttpRequest.newBuilder(
+            URI.create("http://127.0.0.1:" + server.actualPort()))
+        .version(HttpClient.Version.HTTP_1_1)
+        .POST(HttpRequest.BodyPublishers.ofString(body))
+        .build();
+    return HttpClient.newHttpClient().sendAsync(request, HttpResponse.BodyHandlers.ofString());
   }
 
   @Test
