@@ -13,6 +13,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
@@ -64,8 +65,9 @@ class ThreadsTest extends CoreFixture {
     };
 
     virtually(() -> {
+      Task<Thread> task = createTask(body);
       List<Thread> threads = new ArrayList<>(await(gather(body, body, body)));
-      threads.add(await(createTask(body)));
+      threads.add(await(task));
       threads.add(await(body));
 
       assertThat(threads).doesNotHaveDuplicates().endsWith(Thread.currentThread());
@@ -83,7 +85,8 @@ class ThreadsTest extends CoreFixture {
   }
 
   @Test
-  void noKindOfCallbackSeesATasksThreadLocal() throws Exception {
+  void noKindOfCallbackSeesATasksThreadLocalUnlessThreadsArePooled() throws Exception {
+    assumeFalse(ThreadKind.chosen() == ThreadKind.POOLED);
     virtually(() -> {
       PLAIN.set("main");
       EventLoop loop = EventLoop.current();

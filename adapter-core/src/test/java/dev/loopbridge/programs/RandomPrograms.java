@@ -117,7 +117,11 @@ abstract class RandomPrograms {
   private final class LoggedFailures extends Handler {
     @Override
     public void publish(LogRecord entry) {
-      if (entry.getThrown() != null && !entry.getLevel().equals(Level.WARNING)) {
+      // A source's discard hook is also offered the permits that its builder drops, and refuses
+      // them.
+      boolean otherType =
+          entry.getLevel().equals(Level.FINE) && entry.getThrown() instanceof ClassCastException;
+      if (entry.getThrown() != null && !entry.getLevel().equals(Level.WARNING) && !otherType) {
         books.closeFailures(entry.getThrown(), "logged at " + entry.getLevel());
       }
     }
