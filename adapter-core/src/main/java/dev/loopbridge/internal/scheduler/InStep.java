@@ -213,7 +213,6 @@ final class InStep {
     int progress = running.progress();
     Sighting now = null;
     if (holder == null && ThreadKind.canPinCarriers()) {
-
       now = new Sighting(null, progress, List.of());
     } else if (holder != null && !isWaiting(holder)) {
       boolean parked = holder.getState() != Thread.State.RUNNABLE;

@@ -11,8 +11,7 @@ public abstract non-sealed class SimulatedClock extends Clock {
   private static final long LONGEST_DELAY = Long.MAX_VALUE / 4;
 
   // StepVerifier saves up an advance that finds nothing scheduled, and replays it at the next
-  // alarm.
-  // Its time then jumps back. This adds up those jumps, so that our time only goes forward.
+  // alarm. Its time then jumps back. This adds up those jumps, so that our time only goes forward.
   private final AtomicLong lead = new AtomicLong();
   // The first alarm uses up all of that advance. This keeps what it did not need for the timers
   // that follow straight on, as the timers of a chain would have had it.

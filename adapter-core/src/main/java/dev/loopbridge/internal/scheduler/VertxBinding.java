@@ -110,8 +110,8 @@ final class VertxBinding {
       visit = started;
       baton.wake(step);
       if (Thread.currentThread() == context.thread()) {
-        started.spin(); // A virtual thread would keep its carrier from the very body that it waits
-        // for.
+        // Only the event loop spins. A virtual thread would keep its carrier from the body.
+        started.spin();
       }
       started.await();
       VertxBinding own = OF_THREAD.get();

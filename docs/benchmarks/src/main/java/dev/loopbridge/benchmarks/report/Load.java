@@ -72,9 +72,8 @@ final class Load {
   /** Returns the server's CPU time per request, in microseconds. */
   private double load(String stage, String path, int seconds)
       throws IOException, InterruptedException {
-    // wrk leaves with requests in flight. Their cancels close connections of the service's own
-    // client,
-    // and reactor-netty can give one of those to a new request, which then fails.
+    // wrk leaves with requests in flight. Their cancels close connections of the service's
+    // own client, and reactor-netty can give one of those to a new request, which then fails.
     TimeUnit.SECONDS.sleep(1);
     Duration before = server.cpuTime();
     long requests = 0;
