@@ -17,7 +17,10 @@ abstract class ProducerIterator<T> extends OwnedIterator<T> implements AsyncIter
   private final UnreturnedValues leftovers;
 
   // Baton holder only.
-  private final ArrayDeque<T> ready = new ArrayDeque<>();
+  /** The oldest item that is ready. A generator has no other, and this is quicker than the queue. */
+  private @Nullable T first;
+
+  private final ArrayDeque<T> rest = new ArrayDeque<>();
   private @Nullable Watcher started;
   private boolean outcomeTaken;
 
@@ -44,16 +47,20 @@ abstract class ProducerIterator<T> extends OwnedIterator<T> implements AsyncIter
   }
 
   final void publish(T item) {
-    if (isOpen()) {
-      ready.add(item);
-      readers.wakeNext();
-    } else {
+    if (!isOpen()) {
       discard(item);
+      return;
     }
+    if (first == null) {
+      first = item;
+    } else {
+      rest.add(item);
+    }
+    readers.wakeNext();
   }
 
   final int readyCount() {
-    return ready.size();
+    return first == null ? 0 : 1 + rest.size();
   }
 
   final void discard(@Nullable T item) {
@@ -63,26 +70,35 @@ abstract class ProducerIterator<T> extends OwnedIterator<T> implements AsyncIter
   @Override
   protected final boolean fetch(TaskState<?> reader) {
     ensureStarted();
-    while (ready.isEmpty() && !producer.isDone() && isOpen()) {
+    while (first == null && !producer.isDone() && isOpen()) {
       onWanted();
       readers.await(reader);
     }
-    return !ready.isEmpty();
+    return first != null;
   }
 
   @Override
   protected @Nullable T poll() {
-    return ready.poll();
+    return takeFirst();
+  }
+
+  private @Nullable T takeFirst() {
+    T item = first;
+    first = rest.poll();
+    return item;
   }
 
   @Override
   public final void pushBack(T item) {
-    if (isOpen()) {
-      ready.addFirst(item);
-      readers.wakeNext();
-    } else {
+    if (!isOpen()) {
       discard(item);
+      return;
     }
+    if (first != null) {
+      rest.addFirst(first);
+    }
+    first = item;
+    readers.wakeNext();
   }
 
   @Override
@@ -130,8 +146,8 @@ abstract class ProducerIterator<T> extends OwnedIterator<T> implements AsyncIter
 
   @Override
   protected void release() {
-    while (!ready.isEmpty()) {
-      discard(ready.remove());
+    while (first != null) {
+      discard(takeFirst());
     }
     if (started != null) {
       started.remove();

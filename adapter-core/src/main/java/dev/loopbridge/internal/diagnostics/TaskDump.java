@@ -72,8 +72,7 @@ public final class TaskDump {
   }
 
   private static String waiting(TaskState<?> task, FutureState<?> awaited) {
-    long millis =
-        TimeUnit.NANOSECONDS.toMillis(task.loop.clock.now() - task.suspension.awaitingSince());
+    long millis = TimeUnit.NANOSECONDS.toMillis(task.suspension.timeAwaited());
     return String.format(Locale.ROOT, "awaits %s for %.3f s", awaited.describe(), millis / 1e3);
   }
 }

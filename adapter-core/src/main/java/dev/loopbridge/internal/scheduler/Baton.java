@@ -401,8 +401,8 @@ final class Baton implements Runnable {
 
   private void shareCarrier() {
     if (timeSlice == null) {
-      timeSlice = new TimeSlice();
-    } else if (timeSlice.isUsedUp()) {
+      timeSlice = new TimeSlice(steps);
+    } else if (timeSlice.isUsedUp(steps)) {
       holder = null; // To diagnostics, this thread now waits for a carrier as a new holder would.
       timeSlice.pause();
       holder = Thread.currentThread();

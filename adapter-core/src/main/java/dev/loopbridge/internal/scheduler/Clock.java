@@ -16,6 +16,10 @@ public abstract sealed class Clock permits Clock.Real, JumpingClock, SimulatedCl
 
   public abstract long now();
 
+  public final boolean isReal() {
+    return this instanceof Real;
+  }
+
   /** Returns the time {@code delay} from now. A negative delay is zero. */
   public final long after(Duration delay) {
     return plus(now(), delay.isNegative() ? Duration.ZERO : delay);

@@ -68,7 +68,7 @@ final class InStep {
   static void run(Baton baton, boolean limitTurns, Runnable call) {
     int turns = limitTurns ? TURNS : Wait.ANY_NUMBER_OF_TURNS;
     Wait wait;
-    if (baton.scheduler.clock instanceof Clock.Real) {
+    if (baton.scheduler.clock.isReal()) {
       CausedWork cause = new CausedWork(baton, wakeThisThread(), turns);
       cause.run(call);
       wait = cause;

@@ -9,9 +9,12 @@ public abstract class LoopThread implements Runnable {
   private final @Nullable ClassLoader classLoader;
   // Baton holder only. Diagnostics accept a stale value.
   private @Nullable Thread thread;
-  // The baton holder sets these, and this thread clears them.
-  private volatile boolean hasBaton;
-  private volatile boolean spins;
+  // This thread has been given the baton while these two differ. With counts in place of a flag,
+  // only the giver pays for a volatile write.
+  private volatile int turnsGiven;
+  private int turnsTaken;
+  // The baton holder sets it, and this thread clears it. It is a hint, and may be seen late.
+  private boolean spins;
   // Only this thread touches it.
   private boolean spunInVain;
 
@@ -24,6 +27,9 @@ public abstract class LoopThread implements Runnable {
 
   /** Does all that the thread is for, with the baton. */
   protected abstract void work();
+
+  /** Called when the baton has gone on, for work that need not delay its next holder. */
+  protected abstract void beforeWait();
 
   /** Called last on a thread that was started for this, without the baton. */
   protected abstract void onLeft();
@@ -47,7 +53,7 @@ public abstract class LoopThread implements Runnable {
   final @Nullable Throwable receiveBaton(@Nullable Thread standby) {
     Thread parked = thread;
     if (parked != null) {
-      hasBaton = true;
+      turnsGiven = turnsTaken + 1;
       LockSupport.unpark(parked);
       LockSupport.unpark(standby);
       return null;
@@ -106,6 +112,7 @@ public abstract class LoopThread implements Runnable {
   /** Gives the baton up, and returns when a step has brought it back. */
   protected final void awaitTurn() {
     if (!scheduler.baton.pass(this)) {
+      beforeWait();
       spinOrPark();
       takeBaton();
     }
@@ -116,29 +123,33 @@ public abstract class LoopThread implements Runnable {
     spins = true;
   }
 
+  private boolean hasBaton() {
+    return turnsGiven != turnsTaken;
+  }
+
   private void spinOrPark() {
     if (spins && !spunInVain) {
       long start = System.nanoTime();
-      while (!hasBaton && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
+      while (!hasBaton() && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
         Thread.onSpinWait();
       }
-      spunInVain = !hasBaton;
+      spunInVain = !hasBaton();
     }
-    if (!hasBaton) {
+    if (!hasBaton()) {
       park();
     }
   }
 
   private void takeBaton() {
     boolean interrupted = false;
-    while (!hasBaton) {
+    while (!hasBaton()) {
       if (Thread.interrupted()) {
         interrupted |= !onInterrupt();
       } else {
         spinOrPark();
       }
     }
-    hasBaton = false;
+    turnsTaken++;
     scheduler.baton.take(this, RunOn.LOOP_THREAD);
     if (spins) {
       spins = false;

@@ -34,7 +34,7 @@ public abstract class Scheduler {
 
   /** Makes a new loop belong to {@code context}, unless that is null or the loop is on virtual time. */
   public final void belongTo(@Nullable VertxContext context) {
-    if (context != null && clock instanceof Clock.Real) {
+    if (context != null && clock.isReal()) {
       VertxBinding binding = new VertxBinding(context, baton);
       baton.binding = binding;
       threads = binding.inContext(threads);

@@ -24,8 +24,14 @@ final class SpinPolicy {
     return handOffsToSkip == 0 || --handOffsToSkip == 0;
   }
 
+  /** Writes nothing while all spins pay off, so that each processor can keep this in its cache. */
   void onSpin(boolean paidOff) {
-    handOffsToSkip = paidOff ? 0 : nextBreak;
-    nextBreak = paidOff ? SHORTEST_BREAK : Math.min(2 * nextBreak, LONGEST_BREAK);
+    if (!paidOff) {
+      handOffsToSkip = nextBreak;
+      nextBreak = Math.min(2 * nextBreak, LONGEST_BREAK);
+    } else if (nextBreak != SHORTEST_BREAK) {
+      handOffsToSkip = 0;
+      nextBreak = SHORTEST_BREAK;
+    }
   }
 }

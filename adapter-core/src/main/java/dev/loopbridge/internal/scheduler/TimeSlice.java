@@ -19,15 +19,21 @@ final class TimeSlice {
 
   private long start = System.nanoTime();
   private long lastClockRead = start;
-  private int stepsUntilClockRead = 1;
+  private int stepOfLastRead;
+  private int stepsBetweenReads = 1;
 
-  /** Counts a step, and returns whether the loop must now {@link #pause}. */
-  boolean isUsedUp() {
-    if (--stepsUntilClockRead > 0) {
+  TimeSlice(int steps) {
+    stepOfLastRead = steps;
+  }
+
+  /** Takes the loop's count of steps, and returns whether the loop must now {@link #pause}. */
+  boolean isUsedUp(int steps) {
+    if (steps - stepOfLastRead < stepsBetweenReads) {
       return false;
     }
     long now = System.nanoTime();
-    stepsUntilClockRead = now - lastClockRead < QUICK ? QUICK_STEPS : 1;
+    stepOfLastRead = steps;
+    stepsBetweenReads = now - lastClockRead < QUICK ? QUICK_STEPS : 1;
     lastClockRead = now;
     return now - start > LENGTH;
   }

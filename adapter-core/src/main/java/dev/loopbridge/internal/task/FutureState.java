@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public class FutureState<T extends @Nullable Object> {
   private enum State {
-    PENDING,
     SUCCEEDED,
     FAILED,
     CANCELLED
@@ -28,7 +27,8 @@ public class FutureState<T extends @Nullable Object> {
   private final @Nullable UnreadOutcomes unread;
 
   // Written under the loop's lock. The state is written last, and publishes the two below it.
-  private volatile State state = State.PENDING;
+  // It is null while the future is pending, which spares each new future a volatile write.
+  private volatile @Nullable State state;
   private @Nullable Object result;
   private @Nullable UnreadOutcome unreadOutcome;
 
@@ -54,7 +54,7 @@ public class FutureState<T extends @Nullable Object> {
   }
 
   public final boolean isDone() {
-    return state != State.PENDING;
+    return state != null;
   }
 
   public final boolean isSuccess() {

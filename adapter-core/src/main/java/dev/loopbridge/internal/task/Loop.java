@@ -63,6 +63,7 @@ public class Loop extends Scheduler implements ThreadRole {
 
   // Baton holder only.
   private int epoch;
+  private boolean epochWasRead;
   private int uncancellableBlocks;
 
   /**
@@ -136,11 +137,16 @@ public class Loop extends Scheduler implements ThreadRole {
    */
   public int epoch() {
     assert isHeld();
+    epochWasRead = true;
     return epoch;
   }
 
+  /** Mostly writes nothing, so that each processor can keep this loop's fields in its cache. */
   void nextEpoch() {
-    epoch++;
+    if (epochWasRead) {
+      epochWasRead = false;
+      epoch++;
+    }
   }
 
   /** Cancels {@code futures} on an owner's behalf, all at once, and each task with its work. */

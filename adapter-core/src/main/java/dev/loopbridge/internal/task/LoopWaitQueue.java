@@ -24,9 +24,12 @@ public final class LoopWaitQueue {
   /** Suspends until woken. A task that is cancelled by then wakes the next in its place. */
   public void await(TaskState<?> task) {
     Headroom.ensure();
-    Waiter waiter = new Waiter(task);
+    Waiter waiter = task.suspension.waiter();
+    waiter.queue = this;
+    waiter.wokenByCancel = false;
     first = waiter.turn.joinList(first);
     task.suspension.awaitWakeUp(waiter);
+    waiter.queue = null;
     if (task.cancellation.mustThrow()) {
       if (!waiter.wokenByCancel) {
         wakeNext();
@@ -56,20 +59,30 @@ public final class LoopWaitQueue {
     return inLine;
   }
 
-  /** Never done: it is only what a cancel and a task dump find. */
-  private final class Waiter extends Signal {
+  /**
+   * What a cancel and a task dump find while a task is in line. It is never done. Each task keeps
+   * one, as making an object just before a hand-off of the baton slows that by a fifth.
+   */
+  static final class Waiter extends FutureState<@Nullable Void> {
     private final Watcher turn;
+    private @Nullable LoopWaitQueue queue;
     private boolean wokenByCancel;
 
     Waiter(TaskState<?> task) {
-      super(task, description);
+      super(task.loop, null);
       turn = task.thread().turn;
+    }
+
+    @Override
+    public String describe() {
+      LoopWaitQueue seen = queue;
+      return seen == null ? "its turn" : seen.description;
     }
 
     /** Refuses the cancel, so that the task is thrown it as it resumes. */
     @Override
     public boolean cancel(Cancel cancel) {
-      wokenByCancel |= wake(turn);
+      wokenByCancel |= queue != null && queue.wake(turn);
       return false;
     }
   }

@@ -7,18 +7,24 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which one task gives up its turn. Only that task calls them. */
 public final class Suspension {
+  private static final long JUST_NOW = Long.MIN_VALUE;
+
   private final TaskState<?> task;
 
   // Baton holder only. Diagnostics accept stale values.
   /** Non-null only while the task is waiting, or has lent its thread. */
   private @Nullable FutureState<?> awaited;
 
+  /** The task writes it, with or without the baton. */
   private long awaitingSince;
+
   /** A task further down the chain of those that this one awaits, unless it has ended. */
   private @Nullable TaskState<?> shortcut;
 
   /** Whether another task has ever waited for this one. If not, no chain of awaits leads here. */
   private boolean isInChain;
+
+  private LoopWaitQueue.@Nullable Waiter waiter;
 
   Suspension(TaskState<?> task) {
     this.task = task;
@@ -28,8 +34,10 @@ public final class Suspension {
     return awaited;
   }
 
-  public long awaitingSince() {
-    return awaitingSince;
+  /** Returns for how many nanoseconds the task has waited for {@link #awaited}. */
+  public long timeAwaited() {
+    long since = awaitingSince;
+    return since == JUST_NOW ? 0 : task.loop.clock.now() - since;
   }
 
   /** Suspends until {@code future} is done, and reads it. A cancel passes to the future. */
@@ -66,7 +74,15 @@ public final class Suspension {
     task.thread().pollInterrupt();
     task.setPhase(TaskState.Phase.WAITING);
     awaited = future;
-    awaitingSince = task.loop.clock.now();
+    // Reading real time would delay the next task. Virtual time must be read before it can jump.
+    awaitingSince = task.loop.clock.isReal() ? JUST_NOW : task.loop.clock.now();
+  }
+
+  /** Called once the baton has gone on. */
+  void noteStartOfWait() {
+    if (awaitingSince == JUST_NOW) {
+      awaitingSince = task.loop.clock.now();
+    }
   }
 
   private <V extends @Nullable Object> V endAwait(FutureState<V> future) {
@@ -143,6 +159,13 @@ public final class Suspension {
     resume();
     task.cancellation.setWaitsForCleanUp(false);
     watcher.remove();
+  }
+
+  LoopWaitQueue.Waiter waiter() {
+    if (waiter == null) {
+      waiter = new LoopWaitQueue.Waiter(task);
+    }
+    return waiter;
   }
 
   /** Suspends until {@code waiter} fires this task's turn. */

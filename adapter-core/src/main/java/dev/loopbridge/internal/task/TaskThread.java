@@ -79,6 +79,11 @@ public final class TaskThread extends LoopThread implements ThreadRole {
   }
 
   @Override
+  protected void beforeWait() {
+    task.suspension.noteStartOfWait();
+  }
+
+  @Override
   protected void onLeft() {
     CURRENT.set(null); // A pooled thread must not keep its last task alive.
   }
