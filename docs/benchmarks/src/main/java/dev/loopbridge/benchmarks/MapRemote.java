@@ -35,6 +35,18 @@ public class MapRemote extends Batch {
     check(KotlinServices.mapRemote());
   }
 
+  /** Kotlin's coroutines take turns here, as the tasks of a loop do. */
+  @Benchmark
+  public void kotlinLoop() {
+    KotlinServices.mapRemoteOnEventLoop().check(HOPS, 1, 1);
+  }
+
+  /** The least that threads which take turns can cost: these have no task, cancel or Context. */
+  @Benchmark
+  public void thread() throws InterruptedException {
+    new BareWorkers().run().check(HOPS, 1, 1);
+  }
+
   /** The least that a thread for each call can cost: these do not even take turns. */
   @Benchmark
   public void blocking() {

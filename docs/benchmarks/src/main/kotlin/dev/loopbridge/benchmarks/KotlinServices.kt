@@ -51,13 +51,16 @@ internal object KotlinServices {
     return sum
   }
 
+  @JvmStatic fun mapRemote(): Mono<Sum> = mono { mergeCalls() }
+
+  @JvmStatic fun mapRemoteOnEventLoop(): Sum = runBlocking { mergeCalls() }
+
   @OptIn(ExperimentalCoroutinesApi::class)
-  @JvmStatic
-  fun mapRemote(): Mono<Sum> = mono {
+  private suspend fun mergeCalls(): Sum {
     val sum = Sum()
     MapRemote.INPUT.asFlow()
       .flatMapMerge(MapRemote.AT_ONCE) { flow { emit(Sources.remote(it).awaitSingle()) } }
       .collect { sum.add(it) }
-    sum
+    return sum
   }
 }

@@ -120,7 +120,11 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
           "map",
           MapRemote.class,
           "`mapConcurrent` over remote awaits, 64 at a time",
-          List.of(kotlin("`flatMapMerge`", 1.25), blocking("64 that call `block()`"))),
+          List.of(
+              kotlin("`flatMapMerge`", 1.25),
+              new Peer("kotlinLoop", "Kotlin, `flatMapMerge` in `runBlocking`", null),
+              new Peer("thread", THREAD + ", 64 that take turns", null),
+              blocking("64 that call `block()`"))),
       new Row(
           "to-thread",
           ToThread.class,
