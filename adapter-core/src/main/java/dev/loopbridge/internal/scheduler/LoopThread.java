@@ -113,7 +113,7 @@ public abstract class LoopThread implements Runnable {
   protected final void awaitTurn() {
     if (!scheduler.baton.pass(this)) {
       beforeWait();
-      spinOrPark();
+      spinOrPark(SpinPolicy.LONGEST_SPIN);
       takeBaton();
     }
   }
@@ -127,10 +127,10 @@ public abstract class LoopThread implements Runnable {
     return turnsGiven != turnsTaken;
   }
 
-  private void spinOrPark() {
+  private void spinOrPark(long longestSpin) {
     if (spins && !spunInVain) {
       long start = System.nanoTime();
-      while (!hasBaton() && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
+      while (!hasBaton() && System.nanoTime() - start < longestSpin) {
         Thread.onSpinWait();
       }
       spunInVain = !hasBaton();
@@ -146,7 +146,7 @@ public abstract class LoopThread implements Runnable {
       if (Thread.interrupted()) {
         interrupted |= !onInterrupt();
       } else {
-        spinOrPark();
+        spinOrPark(SpinPolicy.LONGEST_SPIN_AFTER_WAKING);
       }
     }
     turnsTaken++;

@@ -13,6 +13,8 @@ final class SpinPolicy {
   static final int STEPS_BEFORE = 64;
 
   static final long LONGEST_SPIN = TimeUnit.MICROSECONDS.toNanos(25);
+  /** A thread that was woken to stand by need not wait for the thread before it to wake. */
+  static final long LONGEST_SPIN_AFTER_WAKING = TimeUnit.MICROSECONDS.toNanos(3);
 
   private static final int SHORTEST_BREAK = 2;
   private static final int LONGEST_BREAK = 4096;
