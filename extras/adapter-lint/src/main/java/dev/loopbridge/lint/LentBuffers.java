@@ -84,7 +84,7 @@ final class LentBuffers {
         : upstream.stream().anyMatch(this::mayComeFrom);
   }
 
-  private boolean emitsBuffers(TreePath source) {
+  boolean emitsBuffers(TreePath source) {
     // The class name in Flux.just(...) has a type too.
     return !(program.element(source) instanceof TypeElement)
         && types.bufferEmittedBy(program.type(source)) != null;
@@ -113,7 +113,7 @@ final class LentBuffers {
     return retains(method) || hasInName(method, "copy", "copied") || allocates(method);
   }
 
-  private static boolean retains(Method method) {
+  static boolean retains(Method method) {
     return hasInName(method, "retain");
   }
 

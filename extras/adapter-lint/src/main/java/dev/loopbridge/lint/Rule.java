@@ -20,6 +20,7 @@ interface Rule {
         new SuspensionInSpringCallback(program),
         new UndeclaredFailure(program),
         new SuspensionInForeignFunction(program),
-        new NestedBuffer(program));
+        new NestedBuffer(program),
+        new BufferInBody(program));
   }
 }
