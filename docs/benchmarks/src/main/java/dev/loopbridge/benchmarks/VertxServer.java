@@ -5,6 +5,7 @@ import static dev.loopbridge.rxjava.RxBridge.single;
 
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
+import io.reactivex.rxjava3.functions.Function;
 import io.vertx.rxjava3.core.AbstractVerticle;
 import io.vertx.rxjava3.core.Vertx;
 import io.vertx.rxjava3.core.eventbus.Message;
@@ -35,8 +36,16 @@ public final class VertxServer extends AbstractVerticle {
     return switch (request.path()) {
       case "/migrated" -> single(() -> await(addOne(await(addOne(await(addOne(0)))))));
       case "/kotlin" -> KotlinVertx.addThree(context);
+      case "/thread" -> withBareBody();
       default -> addOne(0).flatMap(this::addOne).flatMap(this::addOne);
     };
+  }
+
+  private Single<Integer> withBareBody() {
+    BareBody body = BareBody.start(4); // The start, and three replies.
+    Function<Integer, Single<Integer>> call =
+        number -> addOne(number).doOnSuccess(sum -> body.step());
+    return Single.just(0).flatMap(call).flatMap(call).flatMap(call);
   }
 
   private Single<Integer> addOne(int number) {

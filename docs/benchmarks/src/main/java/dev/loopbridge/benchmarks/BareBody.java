@@ -1,0 +1,47 @@
+package dev.loopbridge.benchmarks;
+
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The least that a body can cost on Vert.x: a thread that does nothing, and that the event loop
+ * wakes and waits for at each step of a chain.
+ */
+final class BareBody {
+  private final Thread thread = PeerThreads.FACTORY.newThread(this::takeSteps);
+  private final int steps;
+  private volatile boolean isAwake;
+
+  private BareBody(int steps) {
+    this.steps = steps;
+  }
+
+  /** Takes the first of {@code steps}. */
+  static BareBody start(int steps) {
+    BareBody body = new BareBody(steps);
+    body.isAwake = true;
+    body.thread.start();
+    body.awaitEndOfStep();
+    return body;
+  }
+
+  void step() {
+    isAwake = true;
+    LockSupport.unpark(thread);
+    awaitEndOfStep();
+  }
+
+  private void awaitEndOfStep() {
+    while (isAwake) {
+      Thread.yield(); // This costs a little less than Thread.onSpinWait().
+    }
+  }
+
+  private void takeSteps() {
+    for (int step = 0; step < steps; step++) {
+      while (!isAwake) {
+        LockSupport.park();
+      }
+      isAwake = false;
+    }
+  }
+}
