@@ -17,7 +17,7 @@ abstract class ProducerIterator<T> extends OwnedIterator<T> implements AsyncIter
   private final UnreturnedValues leftovers;
 
   // Baton holder only.
-  /** The oldest item that is ready. A generator has no other, and this is quicker than the queue. */
+  /** The oldest item that is ready. A generator rarely has more, and a field is quicker. */
   private @Nullable T first;
 
   private final ArrayDeque<T> rest = new ArrayDeque<>();

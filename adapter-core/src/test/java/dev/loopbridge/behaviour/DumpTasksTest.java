@@ -33,6 +33,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.SynchronousQueue;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class DumpTasksTest extends CoreFixture {
@@ -53,6 +55,22 @@ class DumpTasksTest extends CoreFixture {
               "      \"price\" (owner: \"main\") awaits a sleep for 1.500 s",
               "    \"stock\" (owner: \"main\") awaits an item of an AsyncQueue for 2.500 s");
     });
+  }
+
+  @Test
+  void aWaitInRealTimeGrowsFromZero() throws Exception {
+    long start = System.nanoTime();
+    Task<Integer> task = startedOn(newLoop(), DumpTasksTest::waitForTheWarehouse);
+
+    eventually(() -> secondsWaitedBy(task) > 0, Async::dumpTasks);
+
+    assertThat(secondsWaitedBy(task)).isLessThanOrEqualTo((System.nanoTime() - start) / 1e9);
+    task.cancel();
+  }
+
+  private static double secondsWaitedBy(Task<?> task) {
+    Matcher wait = Pattern.compile('"' + task.name() + "\" .* for (\\S+) s").matcher(dumpTasks());
+    return wait.find() ? Double.parseDouble(wait.group(1)) : 0;
   }
 
   @Test

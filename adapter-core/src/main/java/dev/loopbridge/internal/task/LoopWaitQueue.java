@@ -27,7 +27,7 @@ public final class LoopWaitQueue {
     Waiter waiter = task.suspension.waiter();
     waiter.queue = this;
     waiter.wokenByCancel = false;
-    first = waiter.turn.joinList(first);
+    first = task.thread().turn.joinList(first);
     task.suspension.awaitWakeUp(waiter);
     waiter.queue = null;
     if (task.cancellation.mustThrow()) {
@@ -64,13 +64,13 @@ public final class LoopWaitQueue {
    * one, as making an object just before a hand-off of the baton slows that by a fifth.
    */
   static final class Waiter extends FutureState<@Nullable Void> {
-    private final Watcher turn;
+    private final TaskState<?> task;
     private @Nullable LoopWaitQueue queue;
     private boolean wokenByCancel;
 
     Waiter(TaskState<?> task) {
       super(task.loop, null);
-      turn = task.thread().turn;
+      this.task = task;
     }
 
     @Override
@@ -82,7 +82,7 @@ public final class LoopWaitQueue {
     /** Refuses the cancel, so that the task is thrown it as it resumes. */
     @Override
     public boolean cancel(Cancel cancel) {
-      wokenByCancel |= queue != null && queue.wake(turn);
+      wokenByCancel |= queue != null && queue.wake(task.thread().turn);
       return false;
     }
   }
