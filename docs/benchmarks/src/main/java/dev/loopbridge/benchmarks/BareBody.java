@@ -30,9 +30,10 @@ final class BareBody {
     awaitEndOfStep();
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding costs a little less than spinning.
   private void awaitEndOfStep() {
     while (isAwake) {
-      Thread.yield(); // This costs a little less than Thread.onSpinWait().
+      Thread.yield();
     }
   }
 
