@@ -14,16 +14,18 @@ import reactor.netty.*;
 
 class BuffersInBodies extends Shop {
   NettyInbound in;
+  Flux<WebSocketFrame> frames = in.receiveObject().cast(WebSocketFrame.class);
 
   Flux<?> capturedByABody() {
-    return in.receive().concatMap(chunk -> mono(() -> chunk.readInt())); // warning: its ByteBuf
+    return in.receive().concatMap(chunk -> mono(() -> chunk.readInt())); // warning: A body reads
   }
 
   Mono<?> aggregated() {
     return in.receive().aggregate().flatMap(all -> mono(all::readInt)); // warning: flatMap()
   }
 
-  Flowable<?> onRxJava(Flowable<ByteBuf> body) {
+  Flowable<?> onRxJava() {
+    Flowable<ByteBuf> body = Flowable.fromPublisher(in.receive());
     return body.concatMapSingle(chunk -> single(() -> chunk.readInt())); // warning: ByteBuf
   }
 
@@ -55,6 +57,61 @@ class BuffersInBodies extends Shop {
     return mono(() -> chunk.readInt());
   }
 
+  Flux<?> throughAVariable(WebSocketSession session) {
+    return session.receive().concatMap(this::readPayload); // warning: WebSocketMessage
+  }
+
+  private Mono<Byte> readPayload(WebSocketMessage message) {
+    DataBuffer payload = message.getPayload();
+    return mono(() -> payload.read());
+  }
+
+  Flux<?> throughAPattern() {
+    return frames.concatMap(this::textOf); // warning: WebSocketFrame
+  }
+
+  private Mono<String> textOf(WebSocketFrame frame) {
+    return frame instanceof TextWebSocketFrame text ? mono(() -> text.text()) : Mono.empty();
+  }
+
+  Flux<?> aViewIsPassedOn() {
+    return frames.concatMap(frame -> parse(frame.content())); // warning: Frame
+  }
+
+  Flux<?> castFromObjects() {
+    return in.receiveObject().cast(ByteBuf.class).concatMap(this::parse); // warning: ByteBuf
+  }
+
+  Flux<?> onlyTheTypeIsReadLater(WebSocketSession session) {
+    return session.receive().concatMap(message -> {
+      String text = message.getPayloadAsText();
+      return mono(() -> message.getType() + text);
+    });
+  }
+
+  Flux<?> messagesToSend(WebSocketSession session) {
+    return session
+        .receive()
+        .map(WebSocketMessage::getPayloadAsText)
+        .map(session::textMessage)
+        .concatMap(reply -> mono(() -> await(session.send(Mono.just(reply)))));
+  }
+
+  Flux<?> aSourceOfUnknownOrigin(Flux<ByteBuf> perhapsRetained) {
+    return perhapsRetained.concatMap(this::parse);
+  }
+
+  Flux<?> retainedByAHelper() {
+    return in.receive().concatMap(chunk -> {
+      keep(chunk);
+      return parse(chunk);
+    });
+  }
+
+  private static void keep(ByteBuf chunk) {
+    chunk.retain();
+  }
+
   Flux<?> readBeforeTheBuilder() {
     return in.receive().concatMap(chunk -> {
       int number = chunk.readInt();
@@ -77,7 +134,7 @@ class BuffersInBodies extends Shop {
     });
   }
 
-  Flux<?> contentRetained(Flux<TextWebSocketFrame> frames) {
+  Flux<?> contentRetained() {
     return frames.concatMap(frame -> {
       frame.content().retain();
       return mono(() -> frame.release());

@@ -84,7 +84,7 @@ final class LentBuffers {
         : upstream.stream().anyMatch(this::mayComeFrom);
   }
 
-  boolean emitsBuffers(TreePath source) {
+  private boolean emitsBuffers(TreePath source) {
     // The class name in Flux.just(...) has a type too.
     return !(program.element(source) instanceof TypeElement)
         && types.bufferEmittedBy(program.type(source)) != null;
