@@ -24,7 +24,8 @@ final class OriginalReleaser {
       + " original was not released: it shares its reference count with other buffers, so nothing"
       + " shows whether the chain retained it. If the chain did, the original leaks. Drop the"
       + " retain, as a copy needs none, or end a Reactor chain in reactor-netty's retain(), which"
-      + " needs no copy. In Spring, read DataBuffers. This is logged only once.";
+      + " needs no copy. In Spring, read the body as DataBuffers, not as ByteBufs. This is logged"
+      + " only once.";
   private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   // Event loops write it. A chain that has lent one slice is unlikely to retain others.

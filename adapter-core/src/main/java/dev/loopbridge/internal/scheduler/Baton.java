@@ -181,6 +181,9 @@ final class Baton implements Runnable {
         shareCarrier();
       }
       if (next == null) {
+        if (self != null) {
+          self.afterOwnTurn();
+        }
         runStep(step, guest);
       } else if (next == self) {
         return true;

@@ -9,7 +9,7 @@ public abstract class LoopThread implements Runnable {
   private final @Nullable ClassLoader classLoader;
   // Baton holder only. Diagnostics accept a stale value.
   private @Nullable Thread thread;
-  // This thread has been given the baton while these two differ. With counts in place of a flag,
+  // These differ from a hand-off until this thread takes the baton. With counts in place of a flag,
   // only the giver pays for a volatile write.
   private volatile int turnsGiven;
   private int turnsTaken;
@@ -28,8 +28,11 @@ public abstract class LoopThread implements Runnable {
   /** Does all that the thread is for, with the baton. */
   protected abstract void work();
 
-  /** Called when the baton has gone on, for work that need not delay its next holder. */
-  protected abstract void beforeWait();
+  /**
+   * For work that must not delay the next holder. Called once the baton has gone on, and before each
+   * step that this thread runs for others until then.
+   */
+  protected abstract void afterOwnTurn();
 
   /** Called last on a thread that was started for this, without the baton. */
   protected abstract void onLeft();
@@ -112,7 +115,7 @@ public abstract class LoopThread implements Runnable {
   /** Gives the baton up, and returns when a step has brought it back. */
   protected final void awaitTurn() {
     if (!scheduler.baton.pass(this)) {
-      beforeWait();
+      afterOwnTurn();
       spinOrPark(SpinPolicy.LONGEST_SPIN);
       takeBaton();
     }

@@ -13,7 +13,10 @@ final class SpinPolicy {
   static final int STEPS_BEFORE = 64;
 
   static final long LONGEST_SPIN = TimeUnit.MICROSECONDS.toNanos(25);
-  /** A thread that was woken to stand by need not wait for the thread before it to wake. */
+  /**
+   * For a thread that was woken to stand by. Its waking has taken as long as a short turn, so a
+   * longer wait mostly means that the holder needs this very processor.
+   */
   static final long LONGEST_SPIN_AFTER_WAKING = TimeUnit.MICROSECONDS.toNanos(3);
 
   private static final int SHORTEST_BREAK = 2;

@@ -26,7 +26,7 @@ final class TimeSlice {
     stepOfLastRead = steps;
   }
 
-  /** Takes the loop's count of steps, and returns whether the loop must now {@link #pause}. */
+  /** Returns whether the loop, which has run {@code steps} so far, must now {@link #pause}. */
   boolean isUsedUp(int steps) {
     if (steps - stepOfLastRead < stepsBetweenReads) {
       return false;

@@ -91,6 +91,11 @@ public final class Cancellation {
     return count != null && count.isPending() && count.latest().kind() == Cancel.Kind.BY_BLOCK;
   }
 
+  /** Returns false if no cancel is due, and true if one may be. */
+  boolean mayBeDue() {
+    return mayBeDue;
+  }
+
   /** For the task: whether its next await throws a cancel of any kind. */
   public boolean mustThrow() {
     return mayBeDue && isAnyDue();

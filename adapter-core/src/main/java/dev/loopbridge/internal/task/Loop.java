@@ -141,7 +141,7 @@ public class Loop extends Scheduler implements ThreadRole {
     return epoch;
   }
 
-  /** Mostly writes nothing, so that each processor can keep this loop's fields in its cache. */
+  /** A number that nobody has read can stay. Each processor then keeps these fields in its cache. */
   void nextEpoch() {
     if (epochWasRead) {
       epochWasRead = false;

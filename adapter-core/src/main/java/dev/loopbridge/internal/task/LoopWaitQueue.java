@@ -61,7 +61,7 @@ public final class LoopWaitQueue {
 
   /**
    * What a cancel and a task dump find while a task is in line. It is never done. Each task keeps
-   * one, as making an object just before a hand-off of the baton slows that by a fifth.
+   * one, as making an object just before a hand-off of the baton delays that hand-off.
    */
   static final class Waiter extends FutureState<@Nullable Void> {
     private final TaskState<?> task;
@@ -75,7 +75,7 @@ public final class LoopWaitQueue {
 
     @Override
     public String describe() {
-      LoopWaitQueue seen = queue;
+      LoopWaitQueue seen = queue; // A task dump may come just as the wait ends.
       return seen == null ? "its turn" : seen.description;
     }
 

@@ -7,16 +7,16 @@ import org.jspecify.annotations.Nullable;
 
 /** The ways in which one task gives up its turn. Only that task calls them. */
 public final class Suspension {
-  private static final long JUST_NOW = Long.MIN_VALUE;
+  private static final long NOT_YET_READ = Long.MIN_VALUE;
 
   private final TaskState<?> task;
+
+  // Only the task writes it, with or without the baton.
+  private long awaitingSince;
 
   // Baton holder only. Diagnostics accept stale values.
   /** Non-null only while the task is waiting, or has lent its thread. */
   private @Nullable FutureState<?> awaited;
-
-  /** The task writes it, with or without the baton. */
-  private long awaitingSince;
 
   /** A task further down the chain of those that this one awaits, unless it has ended. */
   private @Nullable TaskState<?> shortcut;
@@ -37,7 +37,7 @@ public final class Suspension {
   /** Returns for how many nanoseconds the task has waited for {@link #awaited}. */
   public long timeAwaited() {
     long since = awaitingSince;
-    return since == JUST_NOW ? 0 : task.loop.clock.now() - since;
+    return since == NOT_YET_READ ? 0 : task.loop.clock.now() - since;
   }
 
   /** Suspends until {@code future} is done, and reads it. A cancel passes to the future. */
@@ -74,13 +74,13 @@ public final class Suspension {
     task.thread().pollInterrupt();
     task.setPhase(TaskState.Phase.WAITING);
     awaited = future;
-    // Reading real time would delay the next task. Virtual time must be read before it can jump.
-    awaitingSince = task.loop.clock.isReal() ? JUST_NOW : task.loop.clock.now();
+    // Reading real time would delay the next task, so noteStartOfWait does that. Virtual time must
+    // be read now, before it can jump.
+    awaitingSince = task.loop.clock.isReal() ? NOT_YET_READ : task.loop.clock.now();
   }
 
-  /** Called once the baton has gone on. */
   void noteStartOfWait() {
-    if (awaitingSince == JUST_NOW) {
+    if (awaitingSince == NOT_YET_READ) {
       awaitingSince = task.loop.clock.now();
     }
   }
@@ -255,8 +255,10 @@ public final class Suspension {
 
   /** Throws a cancel that is due, and now and then yields: for calls that may never suspend. */
   public void checkpoint() {
-    checkpointWithoutYield();
-    yieldIfLongRunning();
+    if (task.thread().countCheckpoint() || task.cancellation.mayBeDue()) {
+      task.cancellation.throwIfDue();
+      yieldIfLongRunning();
+    }
   }
 
   /** For calls that must not suspend. The next await, even of a done future, yields for them. */

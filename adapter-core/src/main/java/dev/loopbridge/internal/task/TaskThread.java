@@ -79,7 +79,7 @@ public final class TaskThread extends LoopThread implements ThreadRole {
   }
 
   @Override
-  protected void beforeWait() {
+  protected void afterOwnTurn() {
     task.suspension.noteStartOfWait();
   }
 
