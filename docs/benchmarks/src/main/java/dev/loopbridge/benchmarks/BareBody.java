@@ -3,8 +3,8 @@ package dev.loopbridge.benchmarks;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The least that a body can cost on Vert.x: a thread that does nothing, and that the event loop
- * wakes and waits for at each step of a chain.
+ * Stands for a body on Vert.x: a thread that does nothing, and that the event loop wakes and waits
+ * for at each step of a chain.
  */
 final class BareBody {
   private final Thread thread = PeerThreads.FACTORY.newThread(this::takeSteps);
@@ -15,7 +15,7 @@ final class BareBody {
     this.steps = steps;
   }
 
-  /** Takes the first of {@code steps}. */
+  /** Starts the thread, and waits for the first of its {@code steps}. */
   static BareBody start(int steps) {
     BareBody body = new BareBody(steps);
     body.isAwake = true;

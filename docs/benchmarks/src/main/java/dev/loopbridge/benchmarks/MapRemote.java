@@ -41,7 +41,7 @@ public class MapRemote extends Batch {
     KotlinServices.mapRemoteOnEventLoop().check(HOPS, 1, 1);
   }
 
-  /** The least that threads which take turns can cost: these have no task, cancel or Context. */
+  /** Threads that take turns in order, by park and unpark, with no task, cancel or Context. */
   @Benchmark
   public void thread() throws InterruptedException {
     new BareWorkers().run().check(HOPS, 1, 1);

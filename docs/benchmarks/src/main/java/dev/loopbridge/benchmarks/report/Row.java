@@ -33,7 +33,7 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
   /** A benchmark method, and the ratio to it that Loopbridge should stay under, if any. */
   record Peer(String method, String name, @Nullable Double limit) {}
 
-  private static final String THREAD = PeerThreads.VIRTUAL ? "virtual thread" : "platform thread";
+  static final String THREAD = PeerThreads.VIRTUAL ? "virtual thread" : "platform thread";
 
   static final List<Row> ALL = List.of(
       new Row(

@@ -50,7 +50,9 @@ final class ServerRows {
               new Table.Comparison("Kotlin, `coAwait()`", cpu.get(1), null),
               new Table.Comparison("operators, `flatMap`", cpu.get(2), null),
               new Table.Comparison(
-                  "operators, and a bare thread woken at each step", cpu.get(3), null)));
+                  "operators, and an idle " + Row.THREAD + " woken at each step",
+                  cpu.get(3),
+                  null)));
     }
   }
 
