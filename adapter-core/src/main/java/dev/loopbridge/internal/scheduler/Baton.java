@@ -366,6 +366,9 @@ final class Baton implements Runnable {
 
   private void admitPosted() {
     Step step = inbox.drain();
+    if (step != null && spinPolicy != null) {
+      spinPolicy.onPost();
+    }
     while (step != null) {
       Step newer = step.next;
       if (step instanceof IdleWait wait) {

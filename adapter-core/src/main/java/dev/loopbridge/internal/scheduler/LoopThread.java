@@ -116,7 +116,7 @@ public abstract class LoopThread implements Runnable {
   protected final void awaitTurn() {
     if (!scheduler.baton.pass(this)) {
       afterOwnTurn();
-      spinOrPark(SpinPolicy.LONGEST_SPIN);
+      spinOrPark();
       takeBaton();
     }
   }
@@ -130,10 +130,10 @@ public abstract class LoopThread implements Runnable {
     return turnsGiven != turnsTaken;
   }
 
-  private void spinOrPark(long longestSpin) {
+  private void spinOrPark() {
     if (spins && !spunInVain) {
       long start = System.nanoTime();
-      while (!hasBaton() && System.nanoTime() - start < longestSpin) {
+      while (!hasBaton() && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
         Thread.onSpinWait();
       }
       spunInVain = !hasBaton();
@@ -149,7 +149,7 @@ public abstract class LoopThread implements Runnable {
       if (Thread.interrupted()) {
         interrupted |= !onInterrupt();
       } else {
-        spinOrPark(SpinPolicy.LONGEST_SPIN_AFTER_WAKING);
+        spinOrPark();
       }
     }
     turnsTaken++;

@@ -13,20 +13,21 @@ final class SpinPolicy {
   static final int STEPS_BEFORE = 64;
 
   static final long LONGEST_SPIN = TimeUnit.MICROSECONDS.toNanos(25);
-  /**
-   * For a thread that was woken to stand by. Its waking has taken as long as a short turn, so a
-   * longer wait mostly means that the holder needs this very processor.
-   */
-  static final long LONGEST_SPIN_AFTER_WAKING = TimeUnit.MICROSECONDS.toNanos(3);
 
   private static final int SHORTEST_BREAK = 2;
   private static final int LONGEST_BREAK = 4096;
+  private static final int BREAK_AFTER_POST = 64;
 
   private int nextBreak = SHORTEST_BREAK;
   private int handOffsToSkip;
 
   boolean isWorthSpinning() {
     return handOffsToSkip == 0 || --handOffsToSkip == 0;
+  }
+
+  /** Called when another thread has posted a step. That thread needs a processor too. */
+  void onPost() {
+    handOffsToSkip = Math.max(handOffsToSkip, BREAK_AFTER_POST);
   }
 
   /** Writes nothing while all spins pay off, so that each processor can keep this in its cache. */
