@@ -24,7 +24,7 @@ public final class LoopWaitQueue {
   /** Suspends until woken. A task that is cancelled by then wakes the next in its place. */
   public void await(TaskState<?> task) {
     Headroom.ensure();
-    Waiter waiter = task.suspension.waiter();
+    Waiter waiter = task.suspension.lastWaiter() instanceof Waiter last ? last : new Waiter(task);
     waiter.queue = this;
     waiter.wokenByCancel = false;
     first = task.thread().turn.joinList(first);
@@ -63,7 +63,7 @@ public final class LoopWaitQueue {
    * What a cancel and a task dump find while a task is in line. It is never done. Each task keeps
    * one, as making an object just before a hand-off of the baton delays that hand-off.
    */
-  static final class Waiter extends FutureState<@Nullable Void> {
+  private static final class Waiter extends FutureState<@Nullable Void> {
     private final TaskState<?> task;
     private @Nullable LoopWaitQueue queue;
     private boolean wokenByCancel;

@@ -24,7 +24,8 @@ public final class Suspension {
   /** Whether another task has ever waited for this one. If not, no chain of awaits leads here. */
   private boolean isInChain;
 
-  private LoopWaitQueue.@Nullable Waiter waiter;
+  /** What the task last waited for in {@link #awaitWakeUp}, which the caller may use again. */
+  private @Nullable FutureState<?> lastWaiter;
 
   Suspension(TaskState<?> task) {
     this.task = task;
@@ -161,15 +162,14 @@ public final class Suspension {
     watcher.remove();
   }
 
-  LoopWaitQueue.Waiter waiter() {
-    if (waiter == null) {
-      waiter = new LoopWaitQueue.Waiter(task);
-    }
-    return waiter;
+  @Nullable
+  FutureState<?> lastWaiter() {
+    return lastWaiter;
   }
 
   /** Suspends until {@code waiter} fires this task's turn. */
   void awaitWakeUp(FutureState<?> waiter) {
+    lastWaiter = waiter;
     beginWaitFor(waiter);
     task.cancellation.passOnTo(waiter);
     task.thread().suspend();
