@@ -36,7 +36,7 @@ public final class BufferCopier {
 
   private @Nullable Object copyOf(Object item, Executor loop) {
     if (item instanceof ByteBuffer view) {
-      return copyOfView(view);
+      return mayBeLent(view) ? copyOfView(view) : null;
     }
     if (item instanceof ByteBuf buffer) {
       return copyOfBuffer(buffer, buffer, loop);
@@ -53,10 +53,14 @@ public final class BufferCopier {
     return null;
   }
 
-  private static @Nullable ByteBuffer copyOfView(ByteBuffer view) {
-    if (view.hasArray() && view.arrayOffset() == 0 && view.array().length == view.capacity()) {
-      return null; // A pool lends only parts of its arrays.
-    }
+  /** A pool lends parts of its arrays and of its direct buffers, and never a mapped file. */
+  private static boolean mayBeLent(ByteBuffer view) {
+    boolean isWholeArray =
+        view.hasArray() && view.arrayOffset() == 0 && view.array().length == view.capacity();
+    return view.capacity() > 0 && !isWholeArray && !MappedFiles.isOne(view);
+  }
+
+  private static ByteBuffer copyOfView(ByteBuffer view) {
     ByteBuffer copy = ByteBuffer.allocate(view.capacity())
         .put(view.duplicate().clear())
         .limit(view.limit())

@@ -14,7 +14,11 @@ import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.reactor.ReactorBridge.toFuture;
 import static dev.loopbridge.reactor.ReactorBridge.using;
 import static dev.loopbridge.reactor.ReactorBridge.within;
+import static java.nio.channels.FileChannel.MapMode.READ_ONLY;
+import static java.nio.channels.FileChannel.MapMode.READ_WRITE;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -25,12 +29,19 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import io.netty.buffer.CompositeByteBuf;
 import io.netty.buffer.DefaultByteBufHolder;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
@@ -174,6 +185,17 @@ class ReactorAwaitsTest extends NettyFixture {
     ByteBuffer wrapper = ByteBuffer.wrap(new byte[16], 4, 8);
 
     assertSame(wrapper, awaitedFromTheEventLoop(wrapper));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, 16", "false, 16", "false, 0"})
+  void aMappedFileIsNotCopied(boolean writable, int size, @TempDir Path folder) throws IOException {
+    Path file = Files.write(folder.resolve("data"), new byte[size]);
+    try (FileChannel channel = FileChannel.open(file, READ, WRITE)) {
+      MappedByteBuffer mapped = channel.map(writable ? READ_WRITE : READ_ONLY, 0, size);
+
+      assertSame(mapped, awaitedFromTheEventLoop(mapped));
+    }
   }
 
   @Test

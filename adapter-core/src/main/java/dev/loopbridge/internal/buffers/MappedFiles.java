@@ -1,0 +1,30 @@
+package dev.loopbridge.internal.buffers;
+
+import java.nio.ByteBuffer;
+import java.nio.MappedByteBuffer;
+
+/**
+ * Tells a mapped file from other direct buffers, which are of the same class. Only for a file does
+ * {@code force} check its range, so a bad range shows which it is, and writes nothing.
+ */
+final class MappedFiles {
+  // If a JDK checks the range of every direct buffer, none must pass for a file.
+  private static final boolean CAN_TELL = !checksRange(ByteBuffer.allocateDirect(1));
+
+  private MappedFiles() {}
+
+  static boolean isOne(ByteBuffer buffer) {
+    return CAN_TELL && checksRange(buffer);
+  }
+
+  private static boolean checksRange(ByteBuffer buffer) {
+    try {
+      if (buffer instanceof MappedByteBuffer direct) {
+        direct.force(-1, 0);
+      }
+      return false;
+    } catch (IndexOutOfBoundsException badRange) {
+      return true;
+    }
+  }
+}
