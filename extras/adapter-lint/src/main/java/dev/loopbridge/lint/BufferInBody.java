@@ -5,10 +5,7 @@ import com.sun.source.tree.MemberReferenceTree;
 import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
-import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import javax.lang.model.element.Element;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +18,6 @@ final class BufferInBody implements Rule {
       "A body reads the %s that %s passes to its function, but starts after reactor-netty has"
           + " released it. Turn it into a byte[] or a String before the builder, or read the source"
           + " with iterate() inside one body.");
-
-  private static final Set<String> LENDING_TYPES =
-      Set.of("reactor.netty.ByteBufFlux", "reactor.netty.ByteBufMono");
-  private static final String SESSION = "org.springframework.web.reactive.socket.WebSocketSession";
 
   private final Program program;
   private final BufferTypes types;
@@ -44,9 +37,7 @@ final class BufferInBody implements Rule {
       }
       for (TreePath argument : Syntax.argumentPaths(call.path())) {
         Element buffer = bufferReadLate(Syntax.unwrap(argument), outline);
-        if (buffer != null
-            && isReceived(source, outline, new HashSet<>())
-            && lent.mayComeFrom(source)) {
+        if (buffer != null && lent.areReceivedBy(source)) {
           String type = Names.simple(Names.of(types.bufferIn(buffer.asType())));
           findings.reportIf(Fact.established(), call.path(), RELEASED, type, call.method());
         }
@@ -76,33 +67,5 @@ final class BufferInBody implements Rule {
       }
     }
     return null;
-  }
-
-  /** Returns whether the buffers of {@code source} visibly come from a connection. */
-  private boolean isReceived(TreePath source, Outline outline, Set<Tree> seen) {
-    for (TreePath value : outline.assignments.valuesOf(source)) {
-      if (receives(value)) {
-        return true;
-      }
-      if (types.bufferEmittedBy(program.type(value)) != null && seen.add(value.getLeaf())) {
-        List<TreePath> upstream = new ArrayList<>(Syntax.argumentPaths(value));
-        TreePath receiver = Syntax.receiver(value);
-        if (receiver != null) {
-          upstream.add(receiver);
-        }
-        if (upstream.stream().anyMatch(each -> isReceived(each, outline, seen))) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  private boolean receives(TreePath source) {
-    Method method = program.method(source);
-    return LENDING_TYPES.contains(Names.of(program.type(source)))
-        || (method != null
-            && method.name().startsWith("receive")
-            && (method.owner().startsWith("reactor.netty.") || method.owner().equals(SESSION)));
   }
 }

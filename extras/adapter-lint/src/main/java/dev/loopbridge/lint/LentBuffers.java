@@ -2,7 +2,6 @@ package dev.loopbridge.lint;
 
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 
@@ -29,6 +29,9 @@ final class LentBuffers {
   // spotless:on
 
   private static final Set<String> NIO_ALLOCATIONS = Set.of("allocate", "allocateDirect", "wrap");
+  private static final Set<String> LENDING_TYPES =
+      Set.of("reactor.netty.ByteBufFlux", "reactor.netty.ByteBufMono");
+  private static final String SESSION = "org.springframework.web.reactive.socket.WebSocketSession";
 
   private final Program program;
   private final Outline outline;
@@ -44,6 +47,26 @@ final class LentBuffers {
   /** One safe value makes a variable safe, as after {@code body = body.retain()}. */
   boolean mayComeFrom(TreePath source) {
     return outline.assignments.valuesOf(source).stream().allMatch(this::mayLend);
+  }
+
+  /** As {@link #mayComeFrom}, but only if the buffers visibly come from a connection. */
+  boolean areReceivedBy(TreePath source) {
+    return leadsToConnection(source, new HashSet<>()) && mayComeFrom(source);
+  }
+
+  private boolean leadsToConnection(TreePath source, Set<Tree> seen) {
+    return outline.assignments.valuesOf(source).stream()
+        .filter(value -> seen.add(value.getLeaf()))
+        .anyMatch(value -> receives(value)
+            || upstreamOf(value).stream().anyMatch(each -> leadsToConnection(each, seen)));
+  }
+
+  private boolean receives(TreePath source) {
+    Method method = program.method(source);
+    return LENDING_TYPES.contains(Names.of(program.type(source)))
+        || (method != null
+            && method.name().startsWith("receive")
+            && (method.owner().startsWith("reactor.netty.") || method.owner().equals(SESSION)));
   }
 
   private boolean mayLend(TreePath source) {
@@ -66,22 +89,24 @@ final class LentBuffers {
     boolean onlyObserves = method.name().startsWith("do") || method.name().equals("filter");
     Predicate<Method> makesSafe =
         onlyObserves ? LentBuffers::retains : LentBuffers::retainsOrCopies;
-    List<TreePath> upstream = new ArrayList<>();
-    for (TreePath argument : Syntax.argumentPaths(call)) {
-      if (emitsBuffers(argument)) {
-        upstream.add(argument);
-      } else if (outline.assignments.valuesOf(argument).stream()
-          .anyMatch(value -> hasCall(value, makesSafe, new HashSet<>()))) {
-        return false;
-      }
+    if (Syntax.argumentPaths(call).stream()
+        .filter(argument -> !emitsBuffers(argument))
+        .flatMap(argument -> outline.assignments.valuesOf(argument).stream())
+        .anyMatch(value -> hasCall(value, makesSafe, new HashSet<>()))) {
+      return false;
     }
-    TreePath receiver = Syntax.receiver(call);
-    if (receiver != null && emitsBuffers(receiver)) {
-      upstream.add(receiver);
-    }
+    List<TreePath> upstream = upstreamOf(call);
     return upstream.isEmpty()
         ? !OWN_DATA_SOURCES.contains(method.name()) && emitsNettyBuffers(call)
         : upstream.stream().anyMatch(this::mayComeFrom);
+  }
+
+  /** Returns the sources of buffers among the arguments and the receiver of {@code call}. */
+  private List<TreePath> upstreamOf(TreePath call) {
+    return Stream.concat(
+            Syntax.argumentPaths(call).stream(), Stream.ofNullable(Syntax.receiver(call)))
+        .filter(source -> emitsBuffers(source) || receives(source))
+        .toList();
   }
 
   private boolean emitsBuffers(TreePath source) {
