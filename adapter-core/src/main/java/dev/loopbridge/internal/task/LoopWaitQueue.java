@@ -24,7 +24,7 @@ public final class LoopWaitQueue {
   /** Suspends until woken. A task that is cancelled by then wakes the next in its place. */
   public void await(TaskState<?> task) {
     Headroom.ensure();
-    Waiter waiter = task.suspension.lastWaiter() instanceof Waiter last ? last : new Waiter(task);
+    Waiter waiter = Waiter.of(task);
     waiter.queue = this;
     waiter.wokenByCancel = false;
     first = task.thread().turn.joinList(first);
@@ -68,9 +68,18 @@ public final class LoopWaitQueue {
     private @Nullable LoopWaitQueue queue;
     private boolean wokenByCancel;
 
-    Waiter(TaskState<?> task) {
+    private Waiter(TaskState<?> task) {
       super(task.loop, null);
       this.task = task;
+    }
+
+    static Waiter of(TaskState<?> task) {
+      if (task.suspension.keptWaiter instanceof Waiter kept) {
+        return kept;
+      }
+      Waiter made = new Waiter(task);
+      task.suspension.keptWaiter = made;
+      return made;
     }
 
     @Override

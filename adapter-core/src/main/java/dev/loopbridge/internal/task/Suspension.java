@@ -24,8 +24,9 @@ public final class Suspension {
   /** Whether another task has ever waited for this one. If not, no chain of awaits leads here. */
   private boolean isInChain;
 
-  /** What the task last waited for in {@link #awaitWakeUp}, which the caller may use again. */
-  private @Nullable FutureState<?> lastWaiter;
+  /** What the task passes to {@link #awaitWakeUp}. The caller makes it once, and keeps it here. */
+  @Nullable
+  FutureState<?> keptWaiter;
 
   Suspension(TaskState<?> task) {
     this.task = task;
@@ -162,14 +163,8 @@ public final class Suspension {
     watcher.remove();
   }
 
-  @Nullable
-  FutureState<?> lastWaiter() {
-    return lastWaiter;
-  }
-
   /** Suspends until {@code waiter} fires this task's turn. */
   void awaitWakeUp(FutureState<?> waiter) {
-    lastWaiter = waiter;
     beginWaitFor(waiter);
     task.cancellation.passOnTo(waiter);
     task.thread().suspend();
