@@ -10,14 +10,22 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /**
- * Puts many tasks to sleep on one loop, and cancels them. Given a number of tasks and of rounds, it
- * prints a line of {@code name value} for each sample: bytes or nanoseconds per task. Zero rounds
- * stands for a single one with no warm-up.
+ * Puts many tasks to sleep on one loop, and cancels them. It takes a {@link Mode}, a number of tasks
+ * and one of rounds, and prints {@code name value} for each sample: bytes or nanoseconds per task.
  */
 public final class Sleepers {
+  /** What a JVM measures. */
+  public enum Mode {
+    /** The time, with no warm-up. */
+    COLD,
+    /** The time, for these tasks and for a tenth of them. */
+    WARM,
+    /** The heap. Its forced collections would change the time to cancel. */
+    HEAP
+  }
+
   private static final Duration NAP = Duration.ofHours(1);
   private static final int WARM_UP_ROUNDS = 5;
-  private static final int MAX_HEAP_ROUNDS = 3;
 
   private final Task<?>[] tasks;
 
@@ -29,22 +37,21 @@ public final class Sleepers {
   }
 
   public static void main(String[] args) throws Exception {
-    int many = Integer.parseInt(args[0]);
-    int rounds = Integer.parseInt(args[1]);
-    if (rounds == 0) {
-      new Sleepers(many).time("cold");
-      return;
-    }
-    for (int i = 0; i < WARM_UP_ROUNDS; i++) {
+    Mode mode = Mode.valueOf(args[0]);
+    int many = Integer.parseInt(args[1]);
+    int rounds = Integer.parseInt(args[2]);
+    for (int i = 0; mode != Mode.COLD && i < WARM_UP_ROUNDS; i++) {
       new Sleepers(many / 10).time("warm-up");
     }
-    // Apart from the timed rounds, where a forced collection would change the cost of cancelling.
-    for (int i = 0; i < Math.min(rounds, MAX_HEAP_ROUNDS); i++) {
-      new Sleepers(many).weigh();
-    }
     for (int i = 0; i < rounds; i++) {
-      new Sleepers(many / 10).time("few");
-      new Sleepers(many).time("many");
+      switch (mode) {
+        case COLD -> new Sleepers(many).time("cold");
+        case WARM -> {
+          new Sleepers(many / 10).time("few");
+          new Sleepers(many).time("many");
+        }
+        case HEAP -> new Sleepers(many).weigh();
+      }
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.loopbridge.benchmarks.report;
 
 import dev.loopbridge.benchmarks.Sleepers;
+import dev.loopbridge.benchmarks.Sleepers.Mode;
 import dev.loopbridge.internal.scheduler.ThreadKind;
 import java.io.IOException;
 import java.time.Duration;
@@ -10,7 +11,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.openjdk.jmh.util.ListStatistics;
 
-/** Runs {@link Sleepers} in a JVM of its own. */
+/** Runs {@link Sleepers} in JVMs of its own. */
 final class ScaleRows {
   private final List<String> output;
 
@@ -29,9 +30,11 @@ final class ScaleRows {
           .forEach(work -> table.unmeasured(work, "needs virtual threads"));
       return;
     }
-    List<String> output = new ArrayList<>(run(effort.tasks(), effort.rounds()));
+    List<String> output = new ArrayList<>(run(Mode.WARM, effort.tasks(), effort.rounds()));
     for (int jvm = 0; jvm < effort.rounds(); jvm++) {
-      output.addAll(run(effort.tasks(), 0));
+      output.addAll(run(Mode.COLD, effort.tasks(), 1));
+      // The JIT sizes a task's frames differently in each JVM, and then keeps to that size.
+      output.addAll(run(Mode.HEAP, effort.tasks(), 1));
     }
     ScaleRows rows = new ScaleRows(output);
     table.bound(heap, rows.figure("heap", "B"), 1500);
@@ -53,8 +56,9 @@ final class ScaleRows {
         List.of(new Table.Comparison("starting them", rows.figure("cold.start", "ns"), 2.0)));
   }
 
-  private static List<String> run(int tasks, int rounds) throws IOException, InterruptedException {
-    System.err.println("scale: " + tasks + " tasks, " + rounds + " warm rounds");
+  private static List<String> run(Mode mode, int tasks, int rounds)
+      throws IOException, InterruptedException {
+    System.err.println("scale: " + tasks + " tasks, " + mode);
     try (Child jvm = Child.java(
         "-Xms4g",
         "-Xmx4g",
@@ -62,6 +66,7 @@ final class ScaleRows {
         "--class-path",
         System.getProperty("java.class.path"),
         Sleepers.class.getName(),
+        mode.name(),
         String.valueOf(tasks),
         String.valueOf(rounds))) {
       return jvm.awaitExit(Duration.ofMinutes(10)).lines().toList();
