@@ -58,7 +58,8 @@ final class LentBuffers {
     return outline.assignments.valuesOf(source).stream()
         .filter(value -> seen.add(value.getLeaf()))
         .anyMatch(value -> receives(value)
-            || upstreamOf(value).stream().anyMatch(each -> leadsToConnection(each, seen)));
+            || (emitsBuffers(value)
+                && inputsOf(value).anyMatch(each -> leadsToConnection(each, seen))));
   }
 
   private boolean receives(TreePath source) {
@@ -95,18 +96,15 @@ final class LentBuffers {
         .anyMatch(value -> hasCall(value, makesSafe, new HashSet<>()))) {
       return false;
     }
-    List<TreePath> upstream = upstreamOf(call);
+    List<TreePath> upstream = inputsOf(call).filter(this::emitsBuffers).toList();
     return upstream.isEmpty()
         ? !OWN_DATA_SOURCES.contains(method.name()) && emitsNettyBuffers(call)
         : upstream.stream().anyMatch(this::mayComeFrom);
   }
 
-  /** Returns the sources of buffers among the arguments and the receiver of {@code call}. */
-  private List<TreePath> upstreamOf(TreePath call) {
+  private static Stream<TreePath> inputsOf(TreePath call) {
     return Stream.concat(
-            Syntax.argumentPaths(call).stream(), Stream.ofNullable(Syntax.receiver(call)))
-        .filter(source -> emitsBuffers(source) || receives(source))
-        .toList();
+        Syntax.argumentPaths(call).stream(), Stream.ofNullable(Syntax.receiver(call)));
   }
 
   private boolean emitsBuffers(TreePath source) {
