@@ -55,17 +55,14 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
       TaskState<?> caller, @Nullable Executor executor, Callable<T> work) {
     caller.cancellation.throwIfDue();
     BlockingCall<T> call = new BlockingCall<>(caller, work);
-    AtomicBoolean callAboveIsRunning = caller.thread().nearestBlockingCall();
     caller.loop.beginBlockingCall();
     CheckClock check = CheckClock.of(caller.loop.clock);
     if (check != null) {
       call.startOn(check.blockingCalls());
     } else if (executor != null) {
       call.startOn(executor);
-    } else if (callAboveIsRunning != null && callAboveIsRunning.get()) {
-      call.start(); // The call above may be waiting for this one, and holds a place meanwhile.
     } else {
-      BlockingThreads.enter(call);
+      BlockingThreads.enter(call, caller.thread().nearestBlockingCall());
     }
     return caller.suspension.await(call);
   }

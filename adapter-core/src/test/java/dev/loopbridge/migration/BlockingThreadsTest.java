@@ -163,6 +163,58 @@ class BlockingThreadsTest extends Fixture {
   }
 
   @Test
+  void aCallThatOutlastsTheCallAboveItTakesOverThePlace() throws Exception {
+    Gate started = new Gate();
+    Gate end = new Gate();
+    Callable<Integer> orphan = () -> {
+      started.open();
+      return blockThenTrace(end, "orphan's call ended");
+    };
+    whileAllPlacesButOneAreTaken(() -> {
+      EventLoop loop = EventLoop.current();
+      toThread(() -> {
+        loop.createTask(() -> toThread(orphan));
+        started.block();
+      });
+      Task<Integer> next = createTask(() -> toThread(() -> log("next started")));
+      turns();
+      assertEquals(1, jamInTenSeconds().waiting());
+      end.open();
+      await(next);
+    });
+
+    trace.assertIs("orphan's call ended", "next started");
+  }
+
+  @Test
+  void nobodyGetsAPlaceWhileOrphanedCallsExceedTheLimit() throws Exception {
+    CountDownLatch started = new CountDownLatch(2);
+    List<Gate> ends = List.of(new Gate(), new Gate());
+    whileAllPlacesButOneAreTaken(() -> {
+      EventLoop loop = EventLoop.current();
+      List<Task<Integer>> orphans = toThread(() -> {
+        List<Task<Integer>> tasks = ends.stream()
+            .map(end -> loop.createTask(() -> toThread(() -> {
+              started.countDown();
+              return blockThenTrace(end, "orphan's call ended");
+            })))
+            .toList();
+        started.await();
+        return tasks;
+      });
+      Task<Integer> next = createTask(() -> toThread(() -> log("next started")));
+      turns();
+      ends.get(0).open();
+      await(orphans.get(0));
+      assertEquals(1, jamInTenSeconds().waiting());
+      ends.get(1).open();
+      await(next);
+    });
+
+    trace.assertIs("orphan's call ended", "orphan's call ended", "next started");
+  }
+
+  @Test
   @EnabledIfSystemProperty(
       named = "stress.slow",
       matches = "true",
@@ -245,7 +297,6 @@ class BlockingThreadsTest extends Fixture {
   }
 
   private void whileAllPlacesButOneAreTaken(Coroutine.OfVoid body) throws Exception {
-
     CountDownLatch done = new CountDownLatch(1);
     run(() -> runTaskGroup(group -> {
       for (int i = 1; i < LIMIT; i++) {

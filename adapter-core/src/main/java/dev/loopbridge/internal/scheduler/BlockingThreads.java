@@ -1,6 +1,7 @@
 package dev.loopbridge.internal.scheduler;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /** The platform threads for blocking calls, of which only so many run at once. */
@@ -36,11 +38,18 @@ public final class BlockingThreads {
   @GuardedBy("this")
   private final Map<Applicant, Long> waiting = new LinkedHashMap<>();
 
+  /** Calls that need no place so far, each with the "is running" flag of the call that started it. */
+  @GuardedBy("this")
+  private final Map<Applicant, AtomicBoolean> exempt = new HashMap<>();
+
   private BlockingThreads() {}
 
-  /** Starts {@code call} now, or when a place is free. */
-  public static void enter(Applicant call) {
-    if (ALL.takePlace(call) && !call.start()) {
+  /**
+   * Starts {@code call} now, or when a place is free. It needs none while the call that started its
+   * task is running, as that one may be waiting for it.
+   */
+  public static void enter(Applicant call, @Nullable AtomicBoolean callAboveIsRunning) {
+    if (ALL.admit(call, callAboveIsRunning) && !call.start()) {
       leave(call);
     }
   }
@@ -72,7 +81,11 @@ public final class BlockingThreads {
         inLine, holders.stream().map(Applicant::thread).filter(Objects::nonNull).toList());
   }
 
-  private synchronized boolean takePlace(Applicant call) {
+  private synchronized boolean admit(Applicant call, @Nullable AtomicBoolean callAboveIsRunning) {
+    if (callAboveIsRunning != null && callAboveIsRunning.get()) {
+      exempt.put(call, callAboveIsRunning);
+      return true;
+    }
     if (running.size() < LIMIT) {
       return running.add(call);
     }
@@ -81,12 +94,28 @@ public final class BlockingThreads {
   }
 
   private synchronized @Nullable Applicant passPlaceOn(Applicant call) {
-    if (waiting.remove(call) != null || !running.remove(call) || waiting.isEmpty()) {
+    waiting.remove(call);
+    running.remove(call);
+    exempt.remove(call);
+    countOrphans();
+    if (waiting.isEmpty() || running.size() >= LIMIT) {
       return null;
     }
     Applicant next = waiting.keySet().iterator().next();
     waiting.remove(next);
     running.add(next);
     return next;
+  }
+
+  /** A call that outlasts the one above it has a thread already, so it counts even over the limit. */
+  @GuardedBy("this")
+  private void countOrphans() {
+    for (var entries = exempt.entrySet().iterator(); entries.hasNext(); ) {
+      Map.Entry<Applicant, AtomicBoolean> entry = entries.next();
+      if (!entry.getValue().get()) {
+        running.add(entry.getKey());
+        entries.remove();
+      }
+    }
   }
 }
