@@ -3,6 +3,7 @@ package dev.loopbridge.internal.buffers;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
+import io.netty.buffer.CompositeByteBuf;
 import io.netty.buffer.EmptyByteBuf;
 import io.netty.util.ReferenceCounted;
 import java.lang.reflect.Modifier;
@@ -29,14 +30,14 @@ public final class BufferCopier {
    * cannot be copied. Call this inside the {@code onNext} that delivers the item.
    */
   public <T> T copyIfLent(T item) {
-    Executor loop = Buffers.currentEventLoop();
-    Object copy = loop == null || ownership == Ownership.RETAINED ? null : copyOf(item, loop);
+    Object copy = copyOf(item, ownership == Ownership.RETAINED ? null : Buffers.currentEventLoop());
     return copy == null ? item : Unchecked.cast(copy);
   }
 
-  private @Nullable Object copyOf(Object item, Executor loop) {
+  /** Takes the event loop that may be lending the item, if any. */
+  private @Nullable Object copyOf(Object item, @Nullable Executor loop) {
     if (item instanceof ByteBuffer view) {
-      return mayBeLent(view) ? copyOfView(view) : null;
+      return loop != null && mayBeLent(view) ? copyOfView(view) : null;
     }
     if (item instanceof ByteBuf buffer) {
       return copyOfBuffer(buffer, buffer, loop);
@@ -68,20 +69,39 @@ public final class BufferCopier {
     return (view.isReadOnly() ? copy.asReadOnlyBuffer() : copy).order(view.order());
   }
 
-  private @Nullable ByteBufHolder copyOfHolder(ByteBufHolder holder, Executor loop) {
-    ByteBuf content = holder.refCnt() == 0 ? null : copyOfBuffer(holder.content(), holder, loop);
-    ByteBufHolder copy = content == null ? null : holder.replace(content);
+  private @Nullable ByteBufHolder copyOfHolder(ByteBufHolder holder, @Nullable Executor loop) {
+    ByteBufHolder copy = null;
+    if (holder.refCnt() == 0) {
+      copy = releasedForGood(holder.replace(HeapCopy.empty()));
+    } else if (loop != null) {
+      ByteBuf content = copyOfBuffer(holder.content(), holder, loop);
+      copy = content == null ? null : holder.replace(content);
+    }
     return copy != null && hasThePublicTypesOf(holder, copy) ? copy : null;
   }
 
   /** Takes the buffer, and the item through which it is retained and released. */
-  private @Nullable ByteBuf copyOfBuffer(ByteBuf buffer, ReferenceCounted item, Executor loop) {
-    if (buffer instanceof EmptyByteBuf || buffer.refCnt() == 0) {
+  private @Nullable ByteBuf copyOfBuffer(
+      ByteBuf buffer, ReferenceCounted item, @Nullable Executor loop) {
+    if (buffer.refCnt() == 0) {
+      // No pool uses a composite buffer again.
+      return buffer instanceof CompositeByteBuf ? null : releasedForGood(HeapCopy.empty());
+    }
+    if (loop == null || buffer instanceof EmptyByteBuf) {
       return null;
     }
     Runnable onRelease =
         ownership == Ownership.LENT ? () -> {} : releaser.onReleaseOfCopy(buffer, item, loop);
     return HeapCopy.of(buffer, onRelease);
+  }
+
+  /**
+   * Makes the stand-in for an item that arrives released. A pool uses that item's buffer again, and its
+   * reader would then get somebody else's bytes instead of an error.
+   */
+  private static <T extends ReferenceCounted> T releasedForGood(T standIn) {
+    standIn.release();
+    return standIn;
   }
 
   /** Netty replaces its hidden classes by public ones. A user's subclass may lose its type. */

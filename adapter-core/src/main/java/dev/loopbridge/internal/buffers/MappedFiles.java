@@ -8,13 +8,11 @@ import java.nio.MappedByteBuffer;
  * {@code force} check its range, so a bad range shows which it is, and writes nothing.
  */
 final class MappedFiles {
-  // If a JDK checks the range of every direct buffer, none must pass for a file.
-  private static final boolean CAN_TELL = !checksRange(ByteBuffer.allocateDirect(1));
-
   private MappedFiles() {}
 
   static boolean isOne(ByteBuffer buffer) {
-    return CAN_TELL && checksRange(buffer);
+    // Should a JDK check the range of every direct buffer, none must pass for a file.
+    return checksRange(buffer) && !checksRange(ByteBuffer.allocateDirect(1));
   }
 
   private static boolean checksRange(ByteBuffer buffer) {

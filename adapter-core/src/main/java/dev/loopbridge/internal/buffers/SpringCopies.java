@@ -21,7 +21,7 @@ final class SpringCopies {
   static @Nullable Object ofDataBuffer(Object item, Function<ByteBuf, @Nullable ByteBuf> copier) {
     NettyDataBuffer data = (NettyDataBuffer) item;
     ByteBuf buffer = data.getNativeBuffer();
-    ByteBuf copy = buffer.refCnt() == 0 || Slices.isSlice(buffer) ? null : copier.apply(buffer);
+    ByteBuf copy = buffer.refCnt() > 0 && Slices.isSlice(buffer) ? null : copier.apply(buffer);
     return copy == null ? null : data.factory().wrap(copy);
   }
 
