@@ -7,22 +7,26 @@ import io.netty.util.ResourceLeakDetector;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Logger;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Catches the reports of Netty's own leak detector. */
-final class LeakDetector implements AutoCloseable {
+/** Fails a class of tests after which Netty's own leak detector has something to report. */
+final class LeakDetector implements BeforeAllCallback, AfterAllCallback {
   private static final String CANARY = "leakOnPurpose";
 
   private final Logger logger = Logger.getLogger(ResourceLeakDetector.class.getName());
   private final List<String> reports = new CopyOnWriteArrayList<>();
 
-  LeakDetector() {
+  @Override
+  public void beforeAll(ExtensionContext tests) {
     assertEquals(ResourceLeakDetector.Level.PARANOID, ResourceLeakDetector.getLevel());
     logger.setFilter(entry -> !reports.add(entry.getMessage()));
   }
 
   /** Returns the leaks so far. One of its own shows that the detector has looked. */
-  List<String> collect() {
-    leakOnPurpose();
+  private List<String> collect(ExtensionContext tests) {
+    leakOnPurpose(tests.getDisplayName());
     while (reports.stream().noneMatch(report -> report.contains(CANARY))) {
       System.gc();
       ByteBufAllocator.DEFAULT.directBuffer().release(); // It reports when it allocates.
@@ -31,12 +35,15 @@ final class LeakDetector implements AutoCloseable {
     return reports.stream().filter(report -> !report.contains(CANARY)).toList();
   }
 
-  private static void leakOnPurpose() {
-    ByteBufAllocator.DEFAULT.directBuffer().writeByte(0);
+  /** Netty reports a leak once only, so each needs its own {@code hint}. */
+  private static void leakOnPurpose(String hint) {
+    ByteBufAllocator.DEFAULT.directBuffer().touch(hint);
   }
 
   @Override
-  public void close() {
+  public void afterAll(ExtensionContext tests) {
+    List<String> leaks = collect(tests);
     logger.setFilter(null);
+    assertEquals(List.of(), leaks);
   }
 }

@@ -2,7 +2,6 @@ package dev.loopbridge.integrations.buffers;
 
 import static dev.loopbridge.Async.toThread;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loopbridge.rxjava.RxBridge;
@@ -14,9 +13,8 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import java.nio.ByteBuffer;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -25,9 +23,9 @@ import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServerRequest;
 
 /** Concurrent handlers read their own bytes from Netty's real pools, through either bridge. */
+@ExtendWith(LeakDetector.class)
 class PooledBuffersTest extends NettyFixture {
   private static final int REQUESTS = Integer.getInteger("stress.rounds", 32);
-  private static LeakDetector leaks;
 
   interface Reading {
     String bodyOf(HttpServerRequest request, Bridge bridge) throws Exception;
@@ -74,18 +72,6 @@ class PooledBuffersTest extends NettyFixture {
 
     Retained(Reading reading) {
       this.reading = reading;
-    }
-  }
-
-  @BeforeAll
-  static void watchForLeaks() {
-    leaks = new LeakDetector();
-  }
-
-  @AfterAll
-  static void nothingLeaked() {
-    try (LeakDetector closing = leaks) {
-      assertThat(closing.collect()).isEmpty();
     }
   }
 

@@ -11,8 +11,10 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.util.function.Function;
+import java.util.logging.Handler;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -25,6 +27,7 @@ import reactor.netty.http.client.HttpClient;
  * The chunks of a request can share one count with the decoder's unread input. That count stays above
  * zero after a packet that ends inside a chunk header, although nobody has retained the chunk.
  */
+@ExtendWith(LeakDetector.class)
 class SharedCountTest extends NettyFixture {
   @SuppressWarnings("ImmutableEnumChecker")
   enum Chain {
