@@ -108,15 +108,15 @@ final class Visit {
     Thread body = lastHolder();
     Thread before = blocked;
     blocked = body != null && body.getState() == Thread.State.BLOCKED ? body : null;
-    String monitor = blocked != null && blocked == before ? Monitors.heldByThisThread() : null;
+    String monitor = blocked != null && blocked == before ? Monitors.heldAgainst(blocked) : null;
     if (monitor != null) {
       if (MONITORS_WARNED_OF.add(monitor)) {
         warn(
             "A body waits for a monitor, while its Vert.x context holds that of " + monitor + "."
                 + " The context goes on whenever that happens, so its handlers may overlap the body,"
-                + " and a stream that is not paused may lose data. For HTTP/2 on Vert.x 5, use"
-                + " setHttp2MultiplexImplementation(true). Otherwise pause the stream, and put"
-                + " observeOn or subscribeOn with the context's scheduler before the body.",
+                + " and a stream that is not paused may lose data. Pause the stream, and put"
+                + " observeOn or subscribeOn with the context's scheduler before the body. For"
+                + " HTTP/2, the manual's page on Vert.x has simpler ways.",
             body);
       }
       over = true;

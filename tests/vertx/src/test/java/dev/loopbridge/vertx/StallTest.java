@@ -14,8 +14,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.loopbridge.EventLoop;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.schedulers.Schedulers;
@@ -28,6 +30,7 @@ import io.vertx.rxjava3.core.http.HttpClientResponse;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
@@ -96,18 +99,33 @@ class StallTest extends VertxFixture {
 
   @Test
   void theContextWaitsForABodyThatIsBlockedOnAnotherThreadsMonitor() {
+    assertWaitsForABlockedBody(Runnable::run);
+  }
+
+  @Test
+  void soDoesAContextThatHoldsAMonitorWhichTheBodyDoesNotNeed() {
+    assumeFalse(ThreadKind.chosen() == ThreadKind.VIRTUAL, "The JDK does not name the monitor");
+    Object unrelated = new Object();
+
+    assertWaitsForABlockedBody(subscribe -> {
+      synchronized (unrelated) {
+        subscribe.run();
+      }
+    });
+  }
+
+  private void assertWaitsForABlockedBody(Executor handler) {
     Object lock = new Object();
     CompletableFuture<Thread> body = new CompletableFuture<>();
     CompletableFuture<List<String>> seen;
     synchronized (lock) {
       seen = startOnContext(() -> {
-        completable(() -> {
-              body.complete(Thread.currentThread());
-              synchronized (lock) {
-                trace.add("body");
-              }
-            })
-            .subscribe();
+        handler.execute(completable(() -> {
+          body.complete(Thread.currentThread());
+          synchronized (lock) {
+            trace.add("body");
+          }
+        })::subscribe);
         return Single.just(trace.entries());
       });
       eventually(() -> body.join().getState() == Thread.State.BLOCKED, () -> "Never blocked");
