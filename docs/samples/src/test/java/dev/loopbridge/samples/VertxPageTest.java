@@ -14,6 +14,7 @@ import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.functions.Consumer;
 import io.reactivex.rxjava3.subjects.CompletableSubject;
+import io.vertx.core.http.HttpServerOptions;
 import io.vertx.rxjava3.RxHelper;
 import io.vertx.rxjava3.core.AbstractVerticle;
 import io.vertx.rxjava3.core.Context;
@@ -138,8 +139,8 @@ class VertxPageTest {
     @Override
     @SuppressWarnings("CheckReturnValue") // takeUntil ends the subscription.
     public Completable rxStart() {
-      server = vertx.createHttpServer();
       // sample: vertx-handler
+      server = vertx.createHttpServer(new HttpServerOptions().setHttp2ClearTextEnabled(false));
       server.requestHandler(request -> completable(() -> {
             String sku = await(request.rxBody()).toString();
             await(request.response().rxEnd(describe(sku)));
@@ -168,7 +169,9 @@ class VertxPageTest {
   void undeployingEndsTheBodyOfAHandler() {
     Catalogue verticle = new Catalogue();
     String deployment = vertx.rxDeployVerticle(verticle).blockingGet();
-    assertEquals("Steel kettle", post(verticle.server, "kettle").join().body());
+    HttpResponse<String> answered = post(verticle.server, "kettle").join();
+    assertEquals("Steel kettle", answered.body());
+    assertEquals(HttpClient.Version.HTTP_1_1, answered.version());
     var unanswered = post(verticle.server, "pan");
     assertEquals("pan", verticle.started.join());
 
@@ -181,7 +184,6 @@ class VertxPageTest {
   private static CompletableFuture<HttpResponse<String>> post(HttpServer server, String body) {
     HttpRequest request = HttpRequest.newBuilder(
             URI.create("http://127.0.0.1:" + server.actualPort()))
-        .version(HttpClient.Version.HTTP_1_1)
         .POST(HttpRequest.BodyPublishers.ofString(body))
         .build();
     return HttpClient.newHttpClient().sendAsync(request, HttpResponse.BodyHandlers.ofString());
