@@ -6,6 +6,7 @@ import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.scope;
 import static dev.loopbridge.Async.taskGroup;
 import static dev.loopbridge.Async.uncancellable;
+import static dev.loopbridge.Async.waitFor;
 import static dev.loopbridge.Async.withDeadline;
 import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.Async.withTimeoutOrEmpty;
@@ -14,11 +15,13 @@ import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.loopbridge.Coroutine;
 import dev.loopbridge.Task;
 import dev.loopbridge.behaviour.LibraryLog;
 import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.BridgeFixture;
 import dev.loopbridge.contract.Form.AwaitForm;
+import dev.loopbridge.contract.Form.FutureForm;
 import dev.loopbridge.contract.Source;
 import dev.loopbridge.contract.Steps;
 import java.util.concurrent.TimeoutException;
@@ -42,6 +45,26 @@ abstract class StuckSourceContract extends BridgeFixture {
     assertThrows(
         TimeoutException.class,
         () -> run(() -> withTimeout(ofMillis(1), () -> scope(() -> idioms.await(builder)))));
+  }
+
+  @Test
+  void waitForStopsTheSourceOfItsCoroutine() {
+    Coroutine<Integer> stuck = () -> awaitOne(idioms.endlessCount(() -> {}));
+
+    assertThrows(TimeoutException.class, () -> run(() -> waitFor(stuck, ofMillis(1))));
+  }
+
+  @Test
+  void aTimeoutAroundToFutureComesWhenTheSourceReturns() {
+    Source slow = slowSource();
+    FutureForm toFuture = bridge.all(FutureForm.class).get(0);
+
+    assertThrows(
+        TimeoutException.class,
+        () -> run(() -> withTimeout(
+            ofMillis(50), () -> zip(toFuture.start(slow), Steps::hang, (one, other) -> RESULT))));
+
+    assertEquals(1, slow.sent());
   }
 
   @Test

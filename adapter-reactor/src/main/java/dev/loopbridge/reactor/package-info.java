@@ -38,7 +38,8 @@
  *       {@code request} of a third library's publisher, reaches that source as soon as the call
  *       allows.
  *   <li>A synchronous source that never signals is stopped up to 0.2 seconds after its owner's
- *       cancel or its task's {@code withTimeout}. Any other timeout comes when the source returns.
+ *       cancel, or after a {@code withTimeout} in the task that awaits it directly. Any other timeout
+ *       comes when the source returns, and so does one around {@code toFuture} or an iterator.
  *   <li>If a subscriber's {@code onNext} throws, the body is cancelled, and then a direct
  *       subscriber gets that exception. An operator may drop all signals after such a throw. So
  *       behind an operator the exception is reported, and the signal is an {@code
