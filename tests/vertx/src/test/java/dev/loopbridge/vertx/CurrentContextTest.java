@@ -63,6 +63,22 @@ class CurrentContextTest extends VertxFixture {
   }
 
   @Test
+  void behindSubscribeOnABodyCanBeWaitedForOnTheEventLoop() {
+    Single<Boolean> apart = single(this::isOnTheContextAfterASleep).subscribeOn(Schedulers.io());
+
+    assertFalse(onContext(() -> Single.just(apart.blockingGet())));
+  }
+
+  /** This shows something where threads are pooled. */
+  @Test
+  void aThreadThatServedTheContextBringsNoneToItsNextBody() {
+    for (int i = 0; i < 20; i++) {
+      assertTrue(onContext(() -> single(this::isOnTheContextAfterASleep)));
+      assertTrue(single(() -> io.vertx.core.Vertx.currentContext() == null).blockingGet());
+    }
+  }
+
+  @Test
   void toThreadRunAndAGivenLoopHaveNoContext() {
     Single<Boolean> hidden = single(this::isOnTheContextAfterASleep).hide();
 

@@ -10,7 +10,7 @@ import io.reactivex.rxjava3.core.Flowable;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.rxjava3.CompletableHelper;
 import io.vertx.rxjava3.FlowableHelper;
-import io.vertx.rxjava3.core.RxHelper;
+import io.vertx.rxjava3.RxHelper;
 import io.vertx.rxjava3.core.http.HttpServerRequest;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -37,7 +37,7 @@ class SendTest extends VertxFixture {
 
   @Test
   void aChainArrivesWholeBehindObserveOn() throws Exception {
-    assertArrivesWhole(1, Flowable.range(0, ITEMS).observeOn(RxHelper.scheduler(vertx)));
+    assertArrivesWhole(1, Flowable.range(0, ITEMS).observeOn(RxHelper.scheduler(context)));
   }
 
   private void assertArrivesWhole(int size, Flowable<Integer> items) throws Exception {
