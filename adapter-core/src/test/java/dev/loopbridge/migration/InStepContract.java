@@ -220,6 +220,19 @@ abstract class InStepContract extends BridgeFixture {
         caller -> caller.call(() -> subscribeTo(builder, () -> outlastInSlices(caller))));
   }
 
+  @OnEach
+  void toFutureLeavesABodyAtItsNinthYield(FutureForm form) {
+    BuilderForm builder = bridge.all(BuilderForm.class).get(0);
+    assertNeverWaitsLong(caller -> launch(() -> {
+          Publisher<Integer> slices = builder.of(() -> {
+            outlastInSlices(caller);
+            return RESULT;
+          });
+          caller.call(() -> form.start(slices));
+        })
+        .completion());
+  }
+
   @OnEach(without = Trait.MANY)
   void aSignalLeavesTheTaskThatItWakesAtItsNinthYield(AwaitForm form) {
     assertNeverWaitsLong(caller -> {

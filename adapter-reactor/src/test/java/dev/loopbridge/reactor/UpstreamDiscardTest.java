@@ -125,6 +125,23 @@ class UpstreamDiscardTest extends BridgeFixture {
   }
 
   @Test
+  void usingCancelsABuilderAtOnce() {
+    withHook(() -> {
+      timeOut(mono(() -> {
+        try {
+          sleep(ofHours(2));
+          return connection;
+        } finally {
+          trace.add("acquire ended");
+        }
+      }));
+      trace.add("went on");
+    });
+
+    assertFinalTrace("acquire ended", "went on");
+  }
+
+  @Test
   void usingReleasesAResourceThatABuilderReturnsDespiteTheCancel() {
     Mono<Connection> acquire = mono(() -> {
       uncancellable(() -> sleep(ofHours(2)));

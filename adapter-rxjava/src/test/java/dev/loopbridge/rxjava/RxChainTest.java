@@ -75,6 +75,27 @@ class RxChainTest extends BridgeFixture {
   }
 
   @Test
+  void usingCancelsABuilderAtOnce() {
+    Single<Integer> acquire = single(() -> {
+      try {
+        Async.sleep(Duration.ofSeconds(2));
+        return RESULT;
+      } finally {
+        trace.add("acquire ended");
+      }
+    });
+    Coroutine<Integer> use = () -> RxBridge.using(
+        acquire, item -> item, item -> Completable.fromAction(() -> trace.add("released")));
+
+    inSubscription(() -> {
+      assertThrows(TimeoutException.class, () -> Async.withTimeout(Duration.ofSeconds(1), use));
+      trace.add("went on");
+    });
+
+    assertFinalTrace("acquire ended", "went on");
+  }
+
+  @Test
   void aTestObserverHasTheResultAsSoonAsItHasSubscribed() {
     for (int i = 0; i < 100; i++) {
       single(() -> await(Single.just(1)) + 1).test().assertResult(2);

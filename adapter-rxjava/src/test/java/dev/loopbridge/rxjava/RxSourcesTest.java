@@ -23,6 +23,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.loopbridge.AsyncIterator;
+import dev.loopbridge.Coroutine;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.contract.Bridge.VirtualClock;
 import dev.loopbridge.contract.BridgeFixture;
@@ -206,6 +207,15 @@ class RxSourcesTest extends BridgeFixture {
       clock.advance(ofHours(2));
       observer.assertResult(RESULT);
     }
+  }
+
+  @Test
+  void toFlowableTakesWorkOfASubtype() {
+    List<Coroutine<Integer>> work = List.of(() -> 1);
+    Flowable<Number> asTheyCome = RxBridge.toFlowable(work);
+    Flowable<Number> inOrder = RxBridge.toFlowableInOrder(work);
+
+    assertEquals(List.of(1, 1), asTheyCome.concatWith(inOrder).toList().blockingGet());
   }
 
   private static Integer sleepTwoHours() {

@@ -5,6 +5,7 @@ import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.awaitSingle;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.netty.buffer.ByteBufAllocator;
 import jakarta.validation.Valid;
@@ -141,6 +142,11 @@ class HandlerTest extends WebFixture {
       var buffer = new NettyDataBufferFactory(ByteBufAllocator.DEFAULT).allocateBuffer(1);
       await(Mono.just(buffer).filter(unwanted -> false));
       return buffer.getNativeBuffer().refCnt();
+    }
+
+    @GetMapping("/block")
+    String block() {
+      return catchThrowable(Mono.just(1).hide()::block).getMessage();
     }
 
     @GetMapping("/chain")
@@ -322,6 +328,12 @@ class HandlerTest extends WebFixture {
   @Test
   void contextHasAHookThatReleasesDiscardedBuffers() {
     assertThat(client.get("/unread-buffer")).isEqualTo("200 0");
+  }
+
+  @Test
+  void blockIsRefusedInAHandler() {
+    assertThat(client.get("/block"))
+        .startsWith("200 block()/blockFirst()/blockLast() are blocking");
   }
 
   @Test

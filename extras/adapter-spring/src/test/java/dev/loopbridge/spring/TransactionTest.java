@@ -57,6 +57,13 @@ class TransactionTest extends TransactionFixture {
   }
 
   @Test
+  void blockIsRefusedInAPlainMethod() {
+    assertThatIllegalStateException()
+        .isThrownBy(() -> run(() -> tx.required(() -> Mono.just(1).hide().block())))
+        .withMessageStartingWith("block()/blockFirst()/blockLast() are blocking");
+  }
+
+  @Test
   void checkedExceptionRollsBackAndIsThrownAsItIs() {
     var failure = new TimeoutException();
 
