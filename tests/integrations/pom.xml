@@ -58,6 +58,12 @@
     </dependency>
     <dependency>
       <groupId>dev.loopbridge</groupId>
+      <artifactId>adapter-core</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loopbridge</groupId>
       <artifactId>adapter-spring</artifactId>
       <scope>test</scope>
     </dependency>

@@ -37,13 +37,22 @@ class CurrentContextTest extends VertxFixture {
           .hide());
       return String.join(" ", user(), inTask, inSource, inNested);
     });
-    int port = serve(request -> {
-      USER.put(io.vertx.core.Vertx.currentContext(), request.path());
-      return body.flatMapCompletable(found -> request.response().rxEnd(found + " " + user()));
-    });
+    int port = serveWithUser(body);
 
     assertEquals("/ada /ada /ada /ada /ada", get(port, "/ada"));
     assertEquals("/bob /bob /bob /bob /bob", get(port, "/bob"));
+  }
+
+  @Test
+  void afterATimerABodyFindsTheLocalAsItsChainDoes() throws Exception {
+    int chain = serveWithUser(vertxTimer().map(any -> user()));
+    int body = serveWithUser(single(() -> {
+      await(vertxTimer());
+      return user();
+    }));
+
+    assertEquals("/ada /ada", get(chain, "/ada"));
+    assertEquals("/ada /ada", get(body, "/ada"));
   }
 
   @Test
@@ -115,6 +124,14 @@ class CurrentContextTest extends VertxFixture {
         .blockingAwait();
 
     trace.assertIs("context: false");
+  }
+
+  /** Makes the path the user. Answers with the item of {@code work}, and then the user downstream. */
+  private int serveWithUser(Single<String> work) {
+    return serve(request -> {
+      USER.put(io.vertx.core.Vertx.currentContext(), request.path());
+      return work.flatMapCompletable(found -> request.response().rxEnd(found + " " + user()));
+    });
   }
 
   private boolean isOnTheContextAfterASleep() {

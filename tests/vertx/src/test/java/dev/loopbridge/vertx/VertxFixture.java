@@ -1,5 +1,6 @@
 package dev.loopbridge.vertx;
 
+import dev.loopbridge.behaviour.LeakDetector;
 import dev.loopbridge.behaviour.LibraryLog;
 import dev.loopbridge.contract.Fixture;
 import io.reactivex.rxjava3.core.Completable;
@@ -18,8 +19,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.logging.Level;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** A Vert.x with two event loops, and one context on which the test's handlers run. */
+@ExtendWith(LeakDetector.class)
 abstract class VertxFixture extends Fixture {
   static final String LOOPBACK = "127.0.0.1";
   /** A local has to be registered before any Vert.x is created. */

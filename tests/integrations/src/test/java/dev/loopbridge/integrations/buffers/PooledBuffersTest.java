@@ -4,6 +4,7 @@ import static dev.loopbridge.Async.toThread;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import dev.loopbridge.behaviour.LeakDetector;
 import dev.loopbridge.rxjava.RxBridge;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;

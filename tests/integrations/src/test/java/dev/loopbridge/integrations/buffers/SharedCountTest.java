@@ -4,6 +4,7 @@ import static dev.loopbridge.reactor.ReactorBridge.flux;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loopbridge.behaviour.LeakDetector;
 import dev.loopbridge.integrations.Jvm;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;

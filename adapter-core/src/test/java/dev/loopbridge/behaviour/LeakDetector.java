@@ -1,4 +1,4 @@
-package dev.loopbridge.integrations.buffers;
+package dev.loopbridge.behaviour;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -12,7 +12,7 @@ import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** Fails a class of tests after which Netty's own leak detector has something to report. */
-final class LeakDetector implements BeforeAllCallback, AfterAllCallback {
+public final class LeakDetector implements BeforeAllCallback, AfterAllCallback {
   private static final String CANARY = "leakOnPurpose";
 
   private final Logger logger = Logger.getLogger(ResourceLeakDetector.class.getName());
