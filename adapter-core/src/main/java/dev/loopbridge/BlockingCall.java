@@ -39,6 +39,8 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
   /** An object of its own, since the tasks that the work starts may keep it for long. */
   private final AtomicBoolean isRunning = new AtomicBoolean();
 
+  private final @Nullable AtomicBoolean callAbove;
+
   /** Set only during the work, so that an interrupt cannot reach the thread's next job. */
   @GuardedBy("this")
   private @Nullable Thread runner;
@@ -48,6 +50,7 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
     this.callersUnread = caller.unread();
     this.environment = caller.environment();
     this.work = HookedWork.of(work);
+    this.callAbove = caller.thread().nearestBlockingCall();
   }
 
   /** Runs {@code work} on {@code executor}, or else on a platform thread of the library's. */
@@ -62,7 +65,7 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
     } else if (executor != null) {
       call.startOn(executor);
     } else {
-      BlockingThreads.enter(call, caller.thread().nearestBlockingCall());
+      BlockingThreads.enter(call);
     }
     return caller.suspension.await(call);
   }
@@ -142,6 +145,16 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
   @Override
   public synchronized @Nullable Thread thread() {
     return runner;
+  }
+
+  @Override
+  public AtomicBoolean isRunning() {
+    return isRunning;
+  }
+
+  @Override
+  public @Nullable AtomicBoolean callAbove() {
+    return callAbove;
   }
 
   private void endIfUnstarted() {

@@ -2,6 +2,7 @@ package dev.loopbridge.internal.scheduler;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,13 @@ public final class BlockingThreads {
     /** Returns the thread that is doing the call's work just now, if any. */
     @Nullable
     Thread thread();
+
+    /** Returns the flag that is set while the call's work runs. */
+    AtomicBoolean isRunning();
+
+    /** Returns {@link #isRunning} of the call that started this one's task, if any. */
+    @Nullable
+    AtomicBoolean callAbove();
   }
 
   /** Calls have waited long for a place, while these threads hold all of them. */
@@ -38,9 +46,9 @@ public final class BlockingThreads {
   @GuardedBy("this")
   private final Map<Applicant, Long> waiting = new LinkedHashMap<>();
 
-  /** Calls that need no place so far, each with the "is running" flag of the call that started it. */
+  /** Calls that need no place so far, by the call above them. */
   @GuardedBy("this")
-  private final Map<Applicant, AtomicBoolean> exempt = new HashMap<>();
+  private final Map<AtomicBoolean, Set<Applicant>> exempt = new HashMap<>();
 
   private BlockingThreads() {}
 
@@ -48,8 +56,8 @@ public final class BlockingThreads {
    * Starts {@code call} now, or when a place is free. It needs none while the call that started its
    * task is running, as that one may be waiting for it.
    */
-  public static void enter(Applicant call, @Nullable AtomicBoolean callAboveIsRunning) {
-    if (ALL.admit(call, callAboveIsRunning) && !call.start()) {
+  public static void enter(Applicant call) {
+    if (ALL.admit(call) && !call.start()) {
       leave(call);
     }
   }
@@ -81,10 +89,10 @@ public final class BlockingThreads {
         inLine, holders.stream().map(Applicant::thread).filter(Objects::nonNull).toList());
   }
 
-  private synchronized boolean admit(Applicant call, @Nullable AtomicBoolean callAboveIsRunning) {
-    if (callAboveIsRunning != null && callAboveIsRunning.get()) {
-      exempt.put(call, callAboveIsRunning);
-      return true;
+  private synchronized boolean admit(Applicant call) {
+    AtomicBoolean above = call.callAbove();
+    if (above != null && above.get()) {
+      return exempt.computeIfAbsent(above, any -> new HashSet<>()).add(call);
     }
     if (running.size() < LIMIT) {
       return running.add(call);
@@ -96,8 +104,15 @@ public final class BlockingThreads {
   private synchronized @Nullable Applicant passPlaceOn(Applicant call) {
     waiting.remove(call);
     running.remove(call);
-    exempt.remove(call);
-    countOrphans();
+    Set<Applicant> siblings = exempt.get(call.callAbove());
+    if (siblings != null) {
+      siblings.remove(call);
+    }
+    // A call that outlasts the one above it has a thread already, so it counts even over the limit.
+    Set<Applicant> orphans = exempt.remove(call.isRunning());
+    if (orphans != null) {
+      running.addAll(orphans);
+    }
     if (waiting.isEmpty() || running.size() >= LIMIT) {
       return null;
     }
@@ -105,17 +120,5 @@ public final class BlockingThreads {
     waiting.remove(next);
     running.add(next);
     return next;
-  }
-
-  /** A call that outlasts the one above it has a thread already, so it counts even over the limit. */
-  @GuardedBy("this")
-  private void countOrphans() {
-    for (var entries = exempt.entrySet().iterator(); entries.hasNext(); ) {
-      Map.Entry<Applicant, AtomicBoolean> entry = entries.next();
-      if (!entry.getValue().get()) {
-        running.add(entry.getKey());
-        entries.remove();
-      }
-    }
   }
 }
