@@ -72,7 +72,7 @@ public final class BufferCopier {
   private @Nullable ByteBufHolder copyOfHolder(ByteBufHolder holder, @Nullable Executor loop) {
     ByteBufHolder copy = null;
     if (holder.refCnt() == 0) {
-      copy = releasedForGood(holder.replace(HeapCopy.empty()));
+      copy = ReleasedBuffer.in(holder);
     } else if (loop != null) {
       ByteBuf content = copyOfBuffer(holder.content(), holder, loop);
       copy = content == null ? null : holder.replace(content);
@@ -85,7 +85,7 @@ public final class BufferCopier {
       ByteBuf buffer, ReferenceCounted item, @Nullable Executor loop) {
     if (buffer.refCnt() == 0) {
       // No pool uses a composite buffer again.
-      return buffer instanceof CompositeByteBuf ? null : releasedForGood(HeapCopy.empty());
+      return buffer instanceof CompositeByteBuf ? null : ReleasedBuffer.create();
     }
     if (loop == null || buffer instanceof EmptyByteBuf) {
       return null;
@@ -93,15 +93,6 @@ public final class BufferCopier {
     Runnable onRelease =
         ownership == Ownership.LENT ? () -> {} : releaser.onReleaseOfCopy(buffer, item, loop);
     return HeapCopy.of(buffer, onRelease);
-  }
-
-  /**
-   * Makes the stand-in for an item that arrives released. A pool uses that item's buffer again, and its
-   * reader would then get somebody else's bytes instead of an error.
-   */
-  private static <T extends ReferenceCounted> T releasedForGood(T standIn) {
-    standIn.release();
-    return standIn;
   }
 
   /** Netty replaces its hidden classes by public ones. A user's subclass may lose its type. */

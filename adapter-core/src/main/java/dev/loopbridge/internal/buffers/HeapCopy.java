@@ -2,7 +2,6 @@ package dev.loopbridge.internal.buffers;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.CompositeByteBuf;
-import io.netty.buffer.Unpooled;
 import io.netty.buffer.UnpooledByteBufAllocator;
 import io.netty.buffer.UnpooledHeapByteBuf;
 
@@ -24,10 +23,6 @@ final class HeapCopy extends UnpooledHeapByteBuf {
           .addComponent(true, copy);
     }
     return copy.readerIndex(original.readerIndex());
-  }
-
-  static ByteBuf empty() {
-    return new HeapCopy(Unpooled.EMPTY_BUFFER, () -> {});
   }
 
   @Override

@@ -327,9 +327,8 @@ public abstract class SourceSubscriber<T> implements Subscriber<T>, Source {
   @Override
   public final void onNext(T item) {
     requireNonNull(item, "§2.13: item");
-    boolean pulling = checkHeadroomUnlessPulling();
-    // A task's own thread is no event loop, so only a form part can be lent to it.
-    if (nettyItems != null || (pulling ? Buffers.isFormPart(item) : Buffers.mayHoldABuffer(item))) {
+    checkHeadroomUnlessPulling();
+    if (nettyItems != null || Buffers.mayHoldABuffer(item)) {
       nettyItems(Ownership.UNKNOWN).onNext(item);
     } else if (!cancelled && !terminated) {
       accept(item);

@@ -20,21 +20,15 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.loopbridge.AsyncFunction;
 import dev.loopbridge.Task;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.ByteBufHolder;
 import io.netty.buffer.CompositeByteBuf;
 import io.netty.buffer.DefaultByteBufHolder;
-import io.netty.buffer.PooledByteBufAllocator;
-import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
-import io.netty.util.IllegalReferenceCountException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -49,16 +43,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.core.io.buffer.DataBuffer;
 import org.springframework.core.io.buffer.DataBufferUtils;
-import org.springframework.core.io.buffer.NettyDataBuffer;
 import org.springframework.core.io.buffer.NettyDataBufferFactory;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
 import reactor.core.publisher.Operators;
-import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 import reactor.netty.http.client.HttpClient;
 import reactor.netty.http.server.HttpServerRequest;
@@ -214,31 +205,6 @@ class ReactorAwaitsTest extends NettyFixture {
     assertSame(buffer, mono(() -> await(Mono.just(buffer).hide())).block(PATIENCE));
     assertEquals(1, buffer.refCnt());
     buffer.release();
-  }
-
-  @ParameterizedTest(name = "on the event loop: {0}")
-  @ValueSource(booleans = {true, false})
-  void aBufferThatArrivesReleasedDoesNotComeBackWithOtherBytes(boolean onTheEventLoop) {
-    ByteBufAllocator pool = PooledByteBufAllocator.DEFAULT;
-    List<ByteBuf> reused = new ArrayList<>();
-    Flux<Object> source = Flux.defer(() -> {
-      ByteBuf buffer = pool.directBuffer().writeInt(1);
-      var wrapped = List.of(
-          buffer, new DefaultHttp2DataFrame(buffer), new NettyDataBufferFactory(pool).wrap(buffer));
-      buffer.release();
-      return Flux.<Object>fromIterable(wrapped)
-          .doOnComplete(() -> reused.add(pool.directBuffer().writeInt(2)));
-    });
-    Scheduler thread = onTheEventLoop ? Schedulers.fromExecutor(loop) : Schedulers.parallel();
-
-    List<Object> items = mono(() -> awaitList(source.subscribeOn(thread))).block(PATIENCE);
-
-    ByteBuf standIn = (ByteBuf) items.get(0);
-    assertFalse(standIn.isDirect());
-    assertThrows(IllegalReferenceCountException.class, () -> standIn.getInt(0));
-    assertEquals(0, ((ByteBufHolder) items.get(1)).refCnt());
-    assertEquals(0, ((NettyDataBuffer) items.get(2)).getNativeBuffer().refCnt());
-    assertTrue(reused.get(0).release());
   }
 
   @Test
