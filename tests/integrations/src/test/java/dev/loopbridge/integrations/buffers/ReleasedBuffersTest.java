@@ -9,12 +9,14 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufHolder;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http2.DefaultHttp2DataFrame;
 import io.netty.util.IllegalReferenceCountException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.core.io.buffer.NettyDataBuffer;
 import org.springframework.core.io.buffer.NettyDataBufferFactory;
@@ -68,5 +70,19 @@ class ReleasedBuffersTest extends NettyFixture {
       assertThrows(IllegalReferenceCountException.class, received::readableBytes);
       assertThrows(IllegalReferenceCountException.class, () -> text(received));
     }
+  }
+
+  /** Such a frame reads its content as it is made, so the stand-in must be released after that. */
+  @ParameterizedTest
+  @EnumSource
+  void anHttp2FrameIsReplacedToo(Bridge bridge) {
+    var original = new DefaultHttp2DataFrame(allocator.buffer().writeInt(1));
+    original.release();
+    var source = Mono.just(original).subscribeOn(Schedulers.fromExecutor(loop));
+
+    var received = mono(() -> bridge.awaitFirst(source)).block(PATIENCE);
+
+    assertNotSame(original, received);
+    assertThrows(IllegalReferenceCountException.class, received::content);
   }
 }
