@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 
 /**
  * Work that must be linear, at sizes at which a quadratic run would outlast the test's timeout, and
@@ -77,6 +78,15 @@ public abstract class ScaleSuite extends BridgeFixture {
         List.of("-Xss256k", "-XX:MaxJavaStackTraceDepth=32", "-XX:TieredStopAtLevel=1", "-Xbatch");
     assertThat(Fork.run(options, OutsideOverflows.class, bridge.getClass().getName()))
         .contains("survived");
+  }
+
+  @Test
+  @EnabledForJreRange(minVersion = 21, disabledReason = "Platform threads need no carrier")
+  void aBodyIsNotBlamedForItsSubscribersComputing() throws Exception {
+    List<String> oneCarrier =
+        List.of("-Djdk.virtualThreadScheduler.parallelism=1", "-Dloopbridge.threads=virtual");
+    assertThat(Fork.run(oneCarrier, BusySubscriber.class, bridge.getClass().getName()))
+        .contains("not blamed");
   }
 
   private static final class Untraced extends Exception {

@@ -28,8 +28,9 @@ import org.jspecify.annotations.Nullable;
  * the last task has.
  */
 final class Watchdog {
-  private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
   private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
+  /** In patrols, not in time, so that no task is blamed for a pause of the whole JVM. */
+  private static final int PATIENCE = 10;
   /** How long to wait before a warning that is about the whole JVM is repeated. */
   private static final long QUIET_TIME = TimeUnit.SECONDS.toNanos(10);
 
@@ -49,14 +50,12 @@ final class Watchdog {
     final @Nullable Thread holder;
 
     final int progress;
-    long heldSince;
-    long computingSince;
+    int patrolsHeld;
+    int patrolsComputing;
 
-    Turn(@Nullable Thread holder, int progress, long now) {
+    Turn(@Nullable Thread holder, int progress) {
       this.holder = holder;
       this.progress = progress;
-      this.heldSince = now;
-      this.computingSince = now;
     }
   }
 
@@ -99,17 +98,18 @@ final class Watchdog {
     for (Scheduler loop : Scheduler.BUSY.snapshot()) {
       Turn turn = turns.get(loop);
       if (turn != null && turn.holder == loop.holder() && turn.progress == loop.progress()) {
+        turn.patrolsHeld++;
         unmoved.put(loop, turn);
       } else {
-        turn = new Turn(loop.holder(), loop.progress(), now);
+        turn = new Turn(loop.holder(), loop.progress());
       }
       seen.put(loop, turn);
-      if (turn.holder == null && now - turn.heldSince >= PATIENCE) {
+      if (turn.holder == null && turn.patrolsHeld >= PATIENCE) {
         starving.add(loop);
       }
     }
     turns = seen;
-    unmoved.forEach((loop, turn) -> inspect(loop, turn, now, !starving.isEmpty()));
+    unmoved.forEach((loop, turn) -> inspect(loop, turn, !starving.isEmpty()));
     if (!starving.isEmpty() && ThreadKind.canPinCarriers() && now - pinningLoggedAt >= QUIET_TIME) {
       pinningLoggedAt = now;
       Warnings.noCarrier(
@@ -117,7 +117,7 @@ final class Watchdog {
     }
   }
 
-  private void inspect(Scheduler loop, Turn turn, long now, boolean othersStarve) {
+  private void inspect(Scheduler loop, Turn turn, boolean othersStarve) {
     Thread holder = turn.holder;
     if (holder == null) {
       return;
@@ -128,16 +128,25 @@ final class Watchdog {
       StuckSource.stopIfCancelled(task);
     }
     if (Scheduler.isWaitingInStep(holder)) {
-      turn.heldSince = now; // That wait has a limit, and any blame is the other loop's.
-      turn.computingSince = now;
-    } else if (holder.getState() != Thread.State.RUNNABLE) {
-      turn.computingSince = now;
+      turn.patrolsHeld = 0; // That wait has a limit, and any blame is the other loop's.
     }
-    boolean stalls = inTheWay && now - turn.heldSince >= PATIENCE;
-    boolean starves = othersStarve && now - turn.computingSince >= PATIENCE;
+    turn.patrolsComputing = isComputing(loop, holder) ? turn.patrolsComputing + 1 : 0;
+    boolean stalls = inTheWay && turn.patrolsHeld >= PATIENCE;
+    boolean starves = othersStarve && turn.patrolsComputing >= PATIENCE;
     if ((stalls || starves) && logged.add(task != null ? task : turn)) {
       Warnings.longTurn(task, holder, stalls);
     }
+  }
+
+  /**
+   * Time in a subscriber is not the task's. An operator such as {@code flatMap} has whichever thread
+   * signals it do the work of all the others.
+   */
+  private static boolean isComputing(Scheduler loop, Thread holder) {
+    return holder.getState() == Thread.State.RUNNABLE
+        && loop.holdingLoopThread() instanceof TaskThread thread
+        && thread.isInCoroutineOrSource()
+        && !Scheduler.isWaitingInStep(holder);
   }
 
   private static @Nullable TaskState<?> lastTaskOf(Scheduler loop) {

@@ -146,6 +146,11 @@ public final class TaskThread extends LoopThread implements ThreadRole {
     return outside == 0;
   }
 
+  /** Returns whether the task's own code is running, or a source that it has called. Perhaps stale. */
+  public boolean isInCoroutineOrSource() {
+    return isInCoroutine() || pulling;
+  }
+
   @Override
   public void stepOutside() {
     outside++;
