@@ -26,17 +26,17 @@ public class FutureState<T extends @Nullable Object> {
   public final Loop loop;
   private final @Nullable UnreadOutcomes unread;
 
-  // Written under the loop's lock. The state is written last, and publishes the two below it.
+  // Written under the lock. The state is written last, and publishes the two below it.
   // It is null while the future is pending, which spares each new future a volatile write.
   private volatile @Nullable State state;
   private @Nullable Object result;
   private @Nullable UnreadOutcome unreadOutcome;
 
   /** A circular list, oldest first; null once the outcome is decided. */
-  @GuardedBy("loop.tree")
+  @GuardedBy("lock()")
   private @Nullable Watcher watchers;
 
-  @GuardedBy("loop.tree")
+  @GuardedBy("lock()")
   private boolean orphan;
 
   public FutureState(Loop loop, @Nullable UnreadOutcomes unread) {
@@ -51,6 +51,11 @@ public class FutureState<T extends @Nullable Object> {
 
   final boolean isPrivate() {
     return unread == null;
+  }
+
+  /** A private future is no owner's concern, so the thread that decides it need not delay the loop. */
+  private Object lock() {
+    return isPrivate() ? this : loop.tree;
   }
 
   public final boolean isDone() {
@@ -125,7 +130,7 @@ public class FutureState<T extends @Nullable Object> {
    * task is left that might read it, even on a loop that is never closed.
    */
   public final void markOrphan() {
-    synchronized (loop.tree) {
+    synchronized (lock()) {
       orphan = true;
       if (unreadOutcome != null) {
         unreadOutcome.markOrphan();
@@ -179,7 +184,7 @@ public class FutureState<T extends @Nullable Object> {
     String description = outcome == State.FAILED && !isPrivate() ? describe() : null;
     Watcher first;
     UnreadOutcome opened;
-    synchronized (loop.tree) {
+    synchronized (lock()) {
       if (isDone() || (outcome == State.SUCCEEDED && refusesValue())) {
         return false;
       }
@@ -203,7 +208,7 @@ public class FutureState<T extends @Nullable Object> {
     return true;
   }
 
-  @GuardedBy("loop.tree")
+  @GuardedBy("lock()")
   private @Nullable UnreadOutcome keepUntilRead(
       State outcome, Object payload, @Nullable String description, @Nullable Watcher first) {
     Throwable failure = outcome == State.FAILED ? (Throwable) payload : failureIfUnread(payload);
@@ -252,7 +257,7 @@ public class FutureState<T extends @Nullable Object> {
 
   final Watcher add(Watcher watcher) {
     watcher.aimAt(this);
-    synchronized (loop.tree) {
+    synchronized (lock()) {
       if (!isDone()) {
         watchers = watcher.joinList(watchers);
         return watcher;
@@ -267,7 +272,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Takes {@code watcher} off the list, and returns true, if this is still pending. */
   final boolean remove(Watcher watcher) {
-    synchronized (loop.tree) {
+    synchronized (lock()) {
       if (isDone()) {
         return false;
       }
@@ -278,7 +283,7 @@ public class FutureState<T extends @Nullable Object> {
 
   /** Runs {@code change} atomically with the check that this is pending. */
   protected final boolean ifPending(Runnable change) {
-    synchronized (loop.tree) {
+    synchronized (lock()) {
       if (isDone()) {
         return false;
       }
@@ -301,7 +306,7 @@ public class FutureState<T extends @Nullable Object> {
   /** For {@code shield}: takes this, if pending, from the owner that it shares with {@code caller}. */
   public void takeFromOwner(TaskState<?> caller) {}
 
-  /** Under the loop's lock: whether it matters if nobody reads the outcome. */
+  /** Under the lock: whether it matters if nobody reads the outcome. */
   boolean tracksOutcome() {
     return unread != null;
   }
@@ -309,7 +314,7 @@ public class FutureState<T extends @Nullable Object> {
   /** Under the loop's lock: tells an unread outcome which owner it can fail, if any. */
   void assignToOwner(UnreadOutcome outcome) {}
 
-  /** Under the loop's lock: whether a cancel that was taken earlier must win over a value. */
+  /** Under the lock: whether a cancel that was taken earlier must win over a value. */
   protected boolean refusesValue() {
     return false;
   }

@@ -9,7 +9,7 @@ public abstract sealed class Watcher extends Step permits ActionWatcher, TaskThr
 
   // Written before the watcher is added.
   private @Nullable FutureState<?> future;
-  // Under the lock of the future's loop. A watcher that is in no list links to itself.
+  // Under the future's lock. A watcher that is in no list links to itself.
   private Watcher previous = this;
   private Watcher following = this;
   private boolean delaysOwner;
