@@ -1,5 +1,6 @@
 package dev.loopbridge.internal.scheduler;
 
+import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,11 @@ public abstract class LoopThread implements Runnable {
         like != null ? like.classLoader : Thread.currentThread().getContextClassLoader();
   }
 
-  /** Does all that the thread is for, with the baton. */
-  protected abstract void work();
+  /** Returns the work that the thread is for. Called first, with the baton. */
+  protected abstract Callable<?> beginWork();
+
+  /** Takes what the work returned, or else what it or {@link #beginWork} threw. */
+  protected abstract void endWork(@Nullable Object value, @Nullable Throwable error);
 
   /**
    * For work that must not delay the next holder. Called once the baton has gone on, and before each
@@ -37,7 +41,7 @@ public abstract class LoopThread implements Runnable {
   /** Called last on a thread that was started for this, without the baton. */
   protected abstract void onLeft();
 
-  /** Called instead of {@link #work}, as a callback, if no thread can be had. */
+  /** Called instead of {@link #beginWork}, as a callback, if no thread can be had. */
   protected abstract void failToStart(Throwable refusal);
 
   /** Takes an interrupt that came between two turns. Returns false to have the flag set again. */
@@ -80,10 +84,18 @@ public abstract class LoopThread implements Runnable {
     }
   }
 
+  /** One method calls all that comes before and after the work, so a waiting task keeps one frame. */
   private void workAndLeave() {
     scheduler.baton.take(this, RunOn.LOOP_THREAD);
+    Object value = null;
+    Throwable error = null;
     try {
-      work();
+      value = beginWork().call();
+    } catch (Throwable thrown) {
+      error = thrown;
+    }
+    try {
+      endWork(value, error);
     } finally {
       leave();
     }
@@ -112,12 +124,12 @@ public abstract class LoopThread implements Runnable {
     scheduler.baton.beforeOwnYield();
   }
 
-  /** Gives the baton up, and returns when a step has brought it back. */
-  protected final void awaitTurn() {
-    if (!scheduler.baton.pass(this)) {
+  /** Gives the baton up. The thread must go on to {@link #spinOrPark} and {@link #takeBaton}. */
+  protected void passBaton() {
+    if (scheduler.baton.pass(this)) {
+      turnsTaken--; // Its own turn has come again, so there is one to take.
+    } else {
       afterOwnTurn();
-      spinOrPark();
-      takeBaton();
     }
   }
 
@@ -130,7 +142,8 @@ public abstract class LoopThread implements Runnable {
     return turnsGiven != turnsTaken;
   }
 
-  private void spinOrPark() {
+  /** Returns when the baton is back, or earlier. */
+  public final void spinOrPark() {
     if (spins && !spunInVain) {
       long start = System.nanoTime();
       while (!hasBaton() && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
@@ -143,7 +156,8 @@ public abstract class LoopThread implements Runnable {
     }
   }
 
-  private void takeBaton() {
+  /** Returns when a step has brought the baton back. */
+  protected void takeBaton() {
     boolean interrupted = false;
     while (!hasBaton()) {
       if (Thread.interrupted()) {

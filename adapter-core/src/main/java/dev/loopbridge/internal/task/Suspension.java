@@ -48,9 +48,13 @@ public final class Suspension {
       return read(future);
     }
     beginAwait(future);
+    // These are the steps of suspend(), whose compiled frame would add to each waiting task's size.
+    TaskThread own = task.thread();
+    own.passBaton();
     // No frame that is on the stack here may branch afterwards. When a million tasks suspend before
     // any resumes, the JIT has seen no such branch taken, and each task would be deoptimised.
-    task.thread().suspend();
+    own.spinOrPark();
+    own.takeBaton();
     return endAwait(future);
   }
 

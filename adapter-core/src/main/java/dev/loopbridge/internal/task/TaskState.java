@@ -170,15 +170,20 @@ public final class TaskState<T extends @Nullable Object> extends Work<T> {
 
   // ---- Running and ending
 
-  void runBody() {
+  /** Returns the body, for the caller to run and then {@link #end}. Throws a cancel that is due. */
+  Callable<T> begin() {
     phase = Phase.RUNNING;
     loop.nextEpoch();
     Callable<T> code = requireNonNull(body);
     body = null; // What it captured lives no longer than its frames need it.
+    cancellation.throwIfDue();
+    return code;
+  }
+
+  void runAsBorrower() {
     T value;
     try {
-      cancellation.throwIfDue();
-      value = code.call();
+      value = begin().call();
     } catch (Throwable error) {
       end(null, error);
       return;

@@ -3,6 +3,8 @@ package dev.loopbridge.internal.task;
 import dev.loopbridge.internal.scheduler.LoopThread;
 import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadKind;
+import dev.loopbridge.internal.scheduler.Unchecked;
+import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -73,9 +75,14 @@ public final class TaskThread extends LoopThread implements ThreadRole {
   }
 
   @Override
-  protected void work() {
+  protected Callable<?> beginWork() {
     CURRENT.set(this);
-    task.runBody();
+    return task.begin();
+  }
+
+  @Override
+  protected void endWork(@Nullable Object value, @Nullable Throwable error) {
+    task.end(Unchecked.cast(value), error);
   }
 
   @Override
@@ -101,7 +108,7 @@ public final class TaskThread extends LoopThread implements ThreadRole {
     task = borrower;
     lentTo++;
     try {
-      borrower.runBody();
+      borrower.runAsBorrower();
     } finally {
       lentTo--;
       outside = 0;
@@ -128,9 +135,21 @@ public final class TaskThread extends LoopThread implements ThreadRole {
 
   /** Gives up the baton until {@link #turn} fires. */
   void suspend() {
+    passBaton();
+    spinOrPark();
+    takeBaton();
+  }
+
+  @Override
+  protected void passBaton() {
     subscribing = pulling ? subscribing : null; // An old subscriber may hold its last item.
     outside++;
-    awaitTurn();
+    super.passBaton();
+  }
+
+  @Override
+  protected void takeBaton() {
+    super.takeBaton();
     outside--;
     checkpoints = 0;
   }
