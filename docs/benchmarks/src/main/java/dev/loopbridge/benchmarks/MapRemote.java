@@ -1,11 +1,13 @@
 package dev.loopbridge.benchmarks;
 
+import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.mapConcurrent;
 import static dev.loopbridge.reactor.ReactorBridge.await;
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -39,6 +41,23 @@ public class MapRemote extends Batch {
   @Benchmark
   public void kotlinLoop() {
     KotlinServices.mapRemoteOnEventLoop().check(HOPS, 1, 1);
+  }
+
+  /** Plain tasks that share the items. No call is a task of its own, and no result is kept. */
+  @Benchmark
+  public void tasks() {
+    check(mono(() -> {
+      var sum = new Sum();
+      Iterator<Integer> items = INPUT.iterator();
+      for (int i = 0; i < AT_ONCE; i++) {
+        createTask(() -> {
+          while (items.hasNext()) {
+            sum.add(requireNonNull(await(Sources.remote(items.next()))));
+          }
+        });
+      }
+      return sum;
+    }));
   }
 
   /** Threads that take turns in order, by park and unpark, with no task, cancel or Context. */

@@ -123,6 +123,7 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
           List.of(
               kotlin("`flatMapMerge`", 1.25),
               new Peer("kotlinLoop", "Kotlin, `flatMapMerge` in `runBlocking`", null),
+              new Peer("tasks", "64 plain tasks of ours", null),
               new Peer("thread", THREAD + ", 64 that take turns", null),
               blocking("64 that call `block()`"))),
       new Row(
