@@ -64,7 +64,8 @@
  *       clean-up, and does not wait for a cancelled {@code toThread} call.
  *   <li>Registered ThreadLocals stand for {@code contextvars}. They are not copied to callbacks, or
  *       by {@code loop.createTask}.
- *   <li>A slow step is always logged, after a second, and while it runs.
+ *   <li>A slow step that holds up its loop needs no debug mode to be logged. That happens after a
+ *       second, while it still runs.
  *   <li>Timers with equal deadlines fire in the order in which they were set. So do equal
  *       priorities leave a queue.
  *   <li>A coroutine that is passed twice is two operands. One that is never used draws no warning.

@@ -39,11 +39,14 @@ final class BusySubscriber {
     try (LibraryLog warnings = LibraryLog.at(Level.WARNING);
         EventLoop other = EventLoop.create()) {
       other.createTask(() -> 1);
-      // The watchdog has as much patience with these, so by the second it has judged the
-      // subscriber.
-      stallUntilWarnedOf();
-      stallUntilWarnedOf();
-      computing.set(false);
+      try {
+        // The watchdog has as much patience with these, so by the second it has judged the
+        // subscriber.
+        stallUntilWarnedOf();
+        stallUntilWarnedOf();
+      } finally {
+        computing.set(false);
+      }
 
       assertThat(warnings.messagesWith("wait for a processor")).isEmpty();
     }
@@ -53,9 +56,10 @@ final class BusySubscriber {
   /** {@code run} needs no carrier until it ends. */
   private static void stallUntilWarnedOf() {
     Gate warned = new Gate();
+    Runnable otherWork = () -> {};
     try (LibraryLog warnings = LibraryLog.at(Level.WARNING)) {
       startThread(new FutureTask<>(() -> Async.run(() -> {
-        EventLoop.current().callSoon(() -> {});
+        EventLoop.current().callSoon(otherWork);
         warned.block();
         return 1;
       })));

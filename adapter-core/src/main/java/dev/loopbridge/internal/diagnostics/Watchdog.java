@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Watchdog {
   private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
-  /** In patrols, not in time, so that no task is blamed for a pause of the whole JVM. */
+  /** A second, counted in patrols so that no task is blamed for a pause of the whole JVM. */
   private static final int PATIENCE = 10;
   /** How long to wait before a warning that is about the whole JVM is repeated. */
   private static final long QUIET_TIME = TimeUnit.SECONDS.toNanos(10);
@@ -139,8 +139,8 @@ final class Watchdog {
   }
 
   /**
-   * Time in a subscriber is not the task's. An operator such as {@code flatMap} has whichever thread
-   * signals it do the work of all the others.
+   * Time in a subscriber is not the task's: an operator such as {@code flatMap} has one thread that
+   * signals it do the work of all the others. Callbacks are left out, as some of them signal too.
    */
   private static boolean isComputing(Scheduler loop, Thread holder) {
     return holder.getState() == Thread.State.RUNNABLE

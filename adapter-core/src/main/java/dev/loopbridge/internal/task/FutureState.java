@@ -26,7 +26,7 @@ public class FutureState<T extends @Nullable Object> {
   public final Loop loop;
   private final @Nullable UnreadOutcomes unread;
 
-  // Written under the lock. The state is written last, and publishes the two below it.
+  // Written under the future's lock. The state is written last, and publishes the two below it.
   // It is null while the future is pending, which spares each new future a volatile write.
   private volatile @Nullable State state;
   private @Nullable Object result;
@@ -53,7 +53,10 @@ public class FutureState<T extends @Nullable Object> {
     return unread == null;
   }
 
-  /** A private future is no owner's concern, so the thread that decides it need not delay the loop. */
+  /**
+   * Returns the future's lock: the loop's, unless this is private. No owner looks at a private future,
+   * so the thread that decides it need not compete with the loop.
+   */
   private Object lock() {
     return isPrivate() ? this : loop.tree;
   }
@@ -306,7 +309,7 @@ public class FutureState<T extends @Nullable Object> {
   /** For {@code shield}: takes this, if pending, from the owner that it shares with {@code caller}. */
   public void takeFromOwner(TaskState<?> caller) {}
 
-  /** Under the lock: whether it matters if nobody reads the outcome. */
+  /** Under the future's lock: whether it matters if nobody reads the outcome. */
   boolean tracksOutcome() {
     return unread != null;
   }
@@ -314,7 +317,7 @@ public class FutureState<T extends @Nullable Object> {
   /** Under the loop's lock: tells an unread outcome which owner it can fail, if any. */
   void assignToOwner(UnreadOutcome outcome) {}
 
-  /** Under the lock: whether a cancel that was taken earlier must win over a value. */
+  /** Under the future's lock: whether a cancel that was taken earlier must win over a value. */
   protected boolean refusesValue() {
     return false;
   }

@@ -167,7 +167,7 @@ public final class TaskThread extends LoopThread implements ThreadRole {
 
   /** Returns whether the task's own code is running, or a source that it has called. Perhaps stale. */
   public boolean isInCoroutineOrSource() {
-    return isInCoroutine() || pulling;
+    return isInCoroutine() || (pulling && task.phase() == TaskState.Phase.RUNNING);
   }
 
   @Override
