@@ -13,6 +13,7 @@ import dev.loopbridge.benchmarks.Iterate;
 import dev.loopbridge.benchmarks.Layers;
 import dev.loopbridge.benchmarks.Locking;
 import dev.loopbridge.benchmarks.MapRemote;
+import dev.loopbridge.benchmarks.MapRemoteBusy;
 import dev.loopbridge.benchmarks.PeerThreads;
 import dev.loopbridge.benchmarks.Queueing;
 import dev.loopbridge.benchmarks.Request;
@@ -126,6 +127,11 @@ record Row(String id, Class<? extends Batch> type, String work, List<Peer> peers
               new Peer("tasks", "64 plain tasks of ours", null),
               new Peer("thread", THREAD + ", 64 that take turns", null),
               blocking("64 that call `block()`"))),
+      new Row(
+          "map-busy",
+          MapRemoteBusy.class,
+          "the same, for four lists side by side",
+          List.of(kotlin("`flatMapMerge`", null), blocking("64 each that call `block()`"))),
       new Row(
           "to-thread",
           ToThread.class,
