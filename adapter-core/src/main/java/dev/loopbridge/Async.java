@@ -374,7 +374,7 @@ public final class Async {
 
   /**
    * Runs blocking {@code work} on a platform thread while the loop goes on. Cancelling the caller
-   * interrupts that thread, and does not wait for it.
+   * interrupts that thread, and does not wait for it. The caller suspends however quick the work is.
    *
    * <p>At most 256 such calls run at once, and further ones wait. A cancelled call keeps its place
    * until its work returns. A task that {@code work} starts needs no place for its own calls while

@@ -67,7 +67,8 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
     } else {
       BlockingThreads.enter(call);
     }
-    return caller.suspension.await(call);
+    // The work may have ended already. That must not change the order in which tasks run.
+    return caller.suspension.awaitYielding(call);
   }
 
   @Override

@@ -1,14 +1,17 @@
 package dev.loopbridge.behaviour;
 
 import static dev.loopbridge.Async.await;
+import static dev.loopbridge.Async.createTask;
 import static dev.loopbridge.Async.currentTask;
 import static dev.loopbridge.Async.gather;
 import static dev.loopbridge.Async.run;
 import static dev.loopbridge.Async.sleep;
 import static dev.loopbridge.Async.toThread;
+import static dev.loopbridge.Async.withTimeout;
 import static dev.loopbridge.contract.Steps.assertThrowsSame;
 import static dev.loopbridge.contract.Steps.raise;
 import static dev.loopbridge.contract.Steps.turns;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -23,6 +26,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.TimeoutException;
 import java.util.logging.Level;
 import org.junit.jupiter.api.Test;
 
@@ -51,6 +55,34 @@ class ToThreadTest extends CoreFixture {
       loopWentOn.open();
 
       assertThat(await(arrivals)).containsExactlyInAnyOrder(0, 1);
+    });
+  }
+
+  @Test
+  void readyTasksRunFirstEvenIfTheWorkEndsBeforeTheCallerWaits() throws Exception {
+    run(() -> {
+      createTask(() -> trace.add("ready task"));
+
+      assertEquals(RESULT, toThread(Runnable::run, () -> RESULT));
+      trace.assertIs("ready task");
+
+      createTask(() -> trace.add("another"));
+
+      assertThrowsSame(failure, () -> toThread(Runnable::run, () -> raise(failure)));
+      trace.assertIs("ready task", "another");
+    });
+  }
+
+  @Test
+  void aTimeoutEndsALoopOfCallsThatEndAtOnce() throws Exception {
+    Coroutine.OfVoid endless = () -> {
+      while (true) {
+        toThread(Runnable::run, () -> RESULT);
+      }
+    };
+
+    run(() -> {
+      assertThrows(TimeoutException.class, () -> withTimeout(ofMillis(1), endless));
     });
   }
 

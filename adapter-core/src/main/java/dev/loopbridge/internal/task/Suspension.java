@@ -58,6 +58,13 @@ public final class Suspension {
     return endAwait(future);
   }
 
+  /** As {@link #await}, but lets all that is ready run first even if {@code future} is done. */
+  public <V extends @Nullable Object> V awaitYielding(FutureState<V> future) {
+    beginAwait(future);
+    task.thread().suspend();
+    return endAwait(future);
+  }
+
   /** Reads a done future. If one cancel has both ended it and reached this task, it is thrown once. */
   public <V extends @Nullable Object> V read(FutureState<V> done) {
     if (done.endedInCancel()) {
