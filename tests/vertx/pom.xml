@@ -53,6 +53,18 @@
       <artifactId>vertx-pg-client</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-x86_64</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-transport-native-epoll</artifactId>
+      <classifier>linux-aarch_64</classifier>
+      <scope>test</scope>
+    </dependency>
     <!-- Only its annotations, which the compiler looks for. -->
     <dependency>
       <groupId>io.vertx</groupId>

@@ -9,6 +9,7 @@ module dev.loopbridge {
   requires static io.netty.buffer;
   requires static io.netty.codec.http;
   requires static io.netty.common;
+  requires static io.netty.transport;
   requires static spring.core;
   requires static spring.web;
   requires static spring.webflux;

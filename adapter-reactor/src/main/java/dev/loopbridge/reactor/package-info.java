@@ -26,9 +26,12 @@
  *       not apply in {@code toThread}, {@code executeBlocking}, a worker verticle or {@code run},
  *       on virtual time, or to a loop that you pass.
  *   <li>A Vert.x context does not wait for a body that needs a monitor which the context's thread
- *       holds, so the two can overlap there, and a warning says so. Vert.x holds the monitor of an
- *       HTTP/2 connection while it hands over a request or a response. Pause that stream, and put
- *       {@code subscribeOn} or {@code observeOn} with the context's scheduler before the body.
+ *       holds, so the two can overlap there, and a warning says so. Put {@code subscribeOn} or
+ *       {@code observeOn} with the context's scheduler before the body, and pause any stream that
+ *       it is to read.
+ *   <li>The monitor of a Vert.x connection is lent to the body instead, so other threads can enter
+ *       it meanwhile too. The bridge finds the connection through private fields of Netty and
+ *       Vert.x, and adds a handler that changes nothing to its pipeline.
  * </ul>
  *
  * <h2>Signals</h2>

@@ -106,7 +106,7 @@ final class VertxBinding {
   /** If the baton is held already, its holder is waiting for this thread, or has outlasted a visit. */
   private void visit(Step step, int leastTurns) {
     if (!baton.postOrTake(step)) {
-      Visit started = new Visit(baton, leastTurns);
+      Visit started = new Visit(context, baton, leastTurns);
       visit = started;
       baton.wake(step);
       if (Thread.currentThread() == context.thread()) {

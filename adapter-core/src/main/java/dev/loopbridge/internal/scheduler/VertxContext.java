@@ -2,6 +2,7 @@ package dev.loopbridge.internal.scheduler;
 
 import static java.lang.invoke.MethodType.methodType;
 
+import dev.loopbridge.internal.connections.Connections;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -56,6 +57,12 @@ public final class VertxContext {
     return thread;
   }
 
+  /** Returns a connection of the event loop whose monitor this thread holds, if any. Slow. */
+  @Nullable
+  Object findLockedConnection() {
+    return Connections.findLocked(eventLoop);
+  }
+
   /**
    * Queues {@code task} as a handler of this context.
    *
@@ -84,7 +91,8 @@ public final class VertxContext {
 
     /** Returns null if Vert.x is absent, or is a version that we do not support. */
     static @Nullable Api find() {
-      if (!OptionalClass.isPresent("io.vertx.core.Context")) {
+      if (!OptionalClass.isPresent("io.vertx.core.Context")
+          || !OptionalClass.isPresent("io.netty.channel.Channel")) {
         return null;
       }
       try {

@@ -1,12 +1,19 @@
 package dev.loopbridge.internal.scheduler;
 
+import dev.loopbridge.internal.connections.Connections;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** One wait of a Vert.x context for a loop that belongs to it. See {@link VertxBinding}. */
+/**
+ * One wait of a Vert.x context for a loop that belongs to it. See {@link VertxBinding}.
+ *
+ * <p>Vert.x calls some handlers under the monitor of their connection, such as those of an HTTP/2
+ * request. A handler can enter that monitor again, but a body is on another thread. So the visitor
+ * <i>lends</i> the monitor, by spending the visit in its {@code wait}.
+ */
 final class Visit {
   /** After this, a busy loop lets the context's other work in. */
   private static final long LENGTH = TimeUnit.MILLISECONDS.toNanos(2);
@@ -19,6 +26,7 @@ final class Visit {
 
   private static final ThreadLocal<SpinPolicy> SPINNING = ThreadLocal.withInitial(SpinPolicy::new);
 
+  private final VertxContext context;
   private final Baton baton;
   private final Thread visitor = Thread.currentThread();
   private final long start = System.nanoTime();
@@ -27,10 +35,13 @@ final class Visit {
   private int turnsOwed;
   // The holder sets it, or the visitor when it gives up.
   private volatile boolean over;
+  // The visitor sets it. A connection whose monitor it holds, except while it naps.
+  private volatile @Nullable Object lent = Connections.findLockedAgain();
   // Visitor only. The thread that was waiting for a monitor at the last look.
   private @Nullable Thread blocked;
 
-  Visit(Baton baton, int leastTurns) {
+  Visit(VertxContext context, Baton baton, int leastTurns) {
+    this.context = context;
     this.baton = baton;
     this.turnsOwed = leastTurns;
   }
@@ -55,6 +66,15 @@ final class Visit {
   }
 
   void end() {
+    Object connection = lent;
+    if (connection != null) {
+      // Not over any earlier, or the visitor could leave with the monitor and keep this thread out.
+      synchronized (connection) {
+        over = true;
+        connection.notifyAll();
+      }
+      return;
+    }
     over = true;
     if (visitor != Thread.currentThread()) {
       LockSupport.unpark(visitor);
@@ -64,7 +84,7 @@ final class Visit {
   /** Waits awake for a moment. Most visits are over sooner than a parked thread could be woken. */
   void spin() {
     SpinPolicy policy = SPINNING.get();
-    if (SpinPolicy.POSSIBLE && !over && policy.isWorthSpinning()) {
+    if (SpinPolicy.POSSIBLE && !over && lent == null && policy.isWorthSpinning()) {
       while (!over && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
         Thread.onSpinWait();
       }
@@ -77,8 +97,7 @@ final class Visit {
     int step = baton.progress();
     long stepStart = start;
     for (long nap = FIRST_LOOK; !over; ) {
-      LockSupport.parkNanos(this, nap);
-      interrupted |= Thread.interrupted();
+      interrupted |= nap(nap);
       if (over) {
         break;
       }
@@ -91,32 +110,59 @@ final class Visit {
       if (now - stepStart >= PATIENCE) {
         giveUp();
       } else {
-        leaveIfDeadlocked();
+        lookForDeadlock();
       }
       nap = Math.min(Math.max(FIRST_LOOK, (now - start) / 4), PATIENCE / 10);
     }
+    lent = null;
     if (interrupted) {
       visitor.interrupt();
     }
   }
 
-  /**
-   * A handler can enter a monitor that its thread holds, and a body cannot. Vert.x holds that of an
-   * HTTP/2 connection while it hands over a request or a response, whose methods need it too.
-   */
-  private void leaveIfDeadlocked() {
+  /** May return early. Returns whether it has taken an interrupt. */
+  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
+  private boolean nap(long nanos) {
+    Object connection = lent;
+    if (connection == null) {
+      LockSupport.parkNanos(this, nanos);
+      return Thread.interrupted();
+    }
+    LockSupport.setCurrentBlocker(this);
+    try {
+      TimeUnit.NANOSECONDS.timedWait(connection, nanos);
+      return false;
+    } catch (InterruptedException interrupt) {
+      return true;
+    } finally {
+      LockSupport.setCurrentBlocker(null);
+    }
+  }
+
+  private void lookForDeadlock() {
     Thread body = lastHolder();
     Thread before = blocked;
     blocked = body != null && body.getState() == Thread.State.BLOCKED ? body : null;
-    String monitor = blocked != null && blocked == before ? Monitors.heldAgainst(blocked) : null;
+    if (blocked == null) {
+      return;
+    }
+    if (blocked == before) {
+      leaveIfInTheWayOf(blocked);
+    } else if (lent == null) {
+      lent = context.findLockedConnection();
+    }
+  }
+
+  /** For a monitor that cannot be lent, such as a user's. */
+  private void leaveIfInTheWayOf(Thread body) {
+    String monitor = Monitors.heldAgainst(body, lent);
     if (monitor != null) {
       if (MONITORS_WARNED_OF.add(monitor)) {
         warn(
             "A body waits for a monitor, while its Vert.x context holds that of " + monitor + "."
                 + " The context goes on whenever that happens, so its handlers may overlap the body,"
                 + " and a stream that is not paused may lose data. Pause the stream, and put"
-                + " observeOn or subscribeOn with the context's scheduler before the body. For"
-                + " HTTP/2, the manual's page on Vert.x has simpler ways.",
+                + " observeOn or subscribeOn with the context's scheduler before the body.",
             body);
       }
       over = true;

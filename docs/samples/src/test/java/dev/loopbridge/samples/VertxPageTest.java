@@ -14,7 +14,6 @@ import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.functions.Consumer;
 import io.reactivex.rxjava3.subjects.CompletableSubject;
-import io.vertx.core.http.HttpServerOptions;
 import io.vertx.rxjava3.RxHelper;
 import io.vertx.rxjava3.core.AbstractVerticle;
 import io.vertx.rxjava3.core.Context;
@@ -140,7 +139,7 @@ class VertxPageTest {
     @SuppressWarnings("CheckReturnValue") // takeUntil ends the subscription.
     public Completable rxStart() {
       // sample: vertx-handler
-      server = vertx.createHttpServer(new HttpServerOptions().setHttp2ClearTextEnabled(false));
+      server = vertx.createHttpServer();
       server.requestHandler(request -> completable(() -> {
             String sku = await(request.rxBody()).toString();
             await(request.response().rxEnd(describe(sku)));
@@ -171,7 +170,7 @@ class VertxPageTest {
     String deployment = vertx.rxDeployVerticle(verticle).blockingGet();
     HttpResponse<String> answered = post(verticle.server, "kettle").join();
     assertEquals("Steel kettle", answered.body());
-    assertEquals(HttpClient.Version.HTTP_1_1, answered.version());
+    assertEquals(HttpClient.Version.HTTP_2, answered.version());
     var unanswered = post(verticle.server, "pan");
     assertEquals("pan", verticle.started.join());
 

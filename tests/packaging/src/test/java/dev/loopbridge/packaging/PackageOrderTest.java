@@ -26,6 +26,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
+  private static final String CONNECTIONS = "dev.loopbridge.internal.connections";
   private static final String SCHEDULER = "dev.loopbridge.internal.scheduler";
   private static final String TASK = "dev.loopbridge.internal.task";
   private static final String DIAGNOSTICS = "dev.loopbridge.internal.diagnostics";
@@ -47,6 +48,8 @@ class PackageOrderTest {
         .consideringOnlyDependenciesInLayers()
         .ignoreDependency(resideInAPackage(TASK), equivalentTo(CancelledError.class))
         .ensureAllClassesAreContainedInArchitecture()
+        .layer("connections")
+        .definedBy(CONNECTIONS)
         .layer("scheduler")
         .definedBy(SCHEDULER)
         .layer("task")
@@ -69,8 +72,10 @@ class PackageOrderTest {
         .definedBy("dev.loopbridge.blockhound")
         .whereLayer("blockhound")
         .mayNotAccessAnyLayer()
-        .whereLayer("scheduler")
+        .whereLayer("connections")
         .mayNotAccessAnyLayer()
+        .whereLayer("scheduler")
+        .mayOnlyAccessLayers("connections")
         .whereLayer("task")
         .mayOnlyAccessLayers("scheduler")
         .whereLayer("diagnostics")
@@ -91,7 +96,7 @@ class PackageOrderTest {
   }
 
   @Test
-  void theKernelUsesOnlyTheJdkAndInOneClassMicrometer() {
+  void theKernelNamesNoLibraryButMicrometerInOneClass() {
     classes()
         .that()
         .resideInAnyPackage(SCHEDULER, TASK, DIAGNOSTICS)
@@ -99,7 +104,13 @@ class PackageOrderTest {
         .haveNameNotMatching(".*[.]ThreadLocals([$].*)?")
         .should()
         .onlyDependOnClassesThat(resideInAnyPackage(
-                SCHEDULER, TASK, DIAGNOSTICS, "java..", "org.jspecify..", "com.google.errorprone..")
+                CONNECTIONS,
+                SCHEDULER,
+                TASK,
+                DIAGNOSTICS,
+                "java..",
+                "org.jspecify..",
+                "com.google.errorprone..")
             .or(equivalentTo(CancelledError.class)))
         .check(LIBRARY);
   }

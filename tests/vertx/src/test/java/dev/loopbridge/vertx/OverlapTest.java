@@ -59,9 +59,6 @@ class OverlapTest extends VertxFixture {
     STREAM
   }
 
-  // The verticle's field: only its context may touch it.
-  private int updates;
-
   @ParameterizedTest
   @EnumSource
   void noUpdateIsLostBetweenRxBodiesAndAHandler(Wait wait) {
@@ -286,7 +283,6 @@ class OverlapTest extends VertxFixture {
   private void assertNoUpdateIsLost(Supplier<Single<?>> migrated) {
     AtomicInteger byHandler = new AtomicInteger();
     int total = onContext(() -> {
-      updates = 0;
       long handler = vertx.setPeriodic(1, any -> {
         update();
         byHandler.incrementAndGet();
@@ -320,19 +316,6 @@ class OverlapTest extends VertxFixture {
       update();
     }
     return RESULT;
-  }
-
-  /** Slow between its read and its write, so that any overlap loses an update. */
-  private void update() {
-    int before = updates;
-    compute(Duration.ofNanos(50_000));
-    updates = before + 1;
-  }
-
-  private static void compute(Duration length) {
-    for (long start = System.nanoTime(); System.nanoTime() - start < length.toNanos(); ) {
-      Thread.onSpinWait();
-    }
   }
 
   private static void queryTheDatabase(Gate database) {

@@ -5,33 +5,18 @@ import static dev.loopbridge.contract.Steps.PATIENCE;
 import static dev.loopbridge.contract.Steps.eventually;
 import static dev.loopbridge.contract.Steps.startThread;
 import static dev.loopbridge.rxjava.RxBridge.await;
-import static dev.loopbridge.rxjava.RxBridge.completable;
 import static dev.loopbridge.rxjava.RxBridge.single;
 import static java.time.Duration.ofMillis;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.loopbridge.EventLoop;
-import dev.loopbridge.internal.scheduler.ThreadKind;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.reactivex.rxjava3.subjects.SingleSubject;
-import io.vertx.core.http.HttpClientOptions;
-import io.vertx.core.http.HttpMethod;
-import io.vertx.core.http.HttpVersion;
-import io.vertx.rxjava3.core.http.HttpClient;
-import io.vertx.rxjava3.core.http.HttpClientResponse;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
-import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.Test;
 
 /** A Vert.x event loop and another thread never stand still, each waiting for the other. */
@@ -75,65 +60,6 @@ class StallTest extends VertxFixture {
           return single(() -> await(answer));
         }),
         1);
-  }
-
-  @Test
-  void aBodyAnswersHttp2RequestsThoughVertxHoldsTheConnectionsMonitor() throws Exception {
-    int port = serve(request -> completable(() -> await(request.response().rxEnd("served"))));
-    HttpClient client = vertx.createHttpClient(new HttpClientOptions()
-        .setProtocolVersion(HttpVersion.HTTP_2)
-        .setHttp2ClearTextUpgrade(false));
-    Single<String> answer = Single.defer(
-            () -> client.rxRequest(HttpMethod.GET, port, LOOPBACK, "/"))
-        .flatMap(request -> request.rxSend().flatMap(HttpClientResponse::rxBody))
-        .map(Object::toString);
-
-    List<String> answers = startOnContext(() -> answer.repeat(ROUNDS).distinct().toList())
-        .get(PATIENCE.toNanos(), NANOSECONDS);
-
-    assertEquals(List.of("served"), answers);
-    assertThat(warnings.messagesWith(""))
-        .singleElement(STRING)
-        .contains("Http2ServerConnection", "may overlap", "StallTest");
-  }
-
-  @Test
-  void theContextWaitsForABodyThatIsBlockedOnAnotherThreadsMonitor() {
-    assertWaitsForABlockedBody(Runnable::run);
-  }
-
-  @Test
-  void soDoesAContextThatHoldsAMonitorWhichTheBodyDoesNotNeed() {
-    assumeFalse(ThreadKind.chosen() == ThreadKind.VIRTUAL, "The JDK does not name the monitor");
-    Object unrelated = new Object();
-
-    assertWaitsForABlockedBody(subscribe -> {
-      synchronized (unrelated) {
-        subscribe.run();
-      }
-    });
-  }
-
-  private void assertWaitsForABlockedBody(Executor handler) {
-    Object lock = new Object();
-    CompletableFuture<Thread> body = new CompletableFuture<>();
-    CompletableFuture<List<String>> seen;
-    synchronized (lock) {
-      seen = startOnContext(() -> {
-        handler.execute(completable(() -> {
-          body.complete(Thread.currentThread());
-          synchronized (lock) {
-            trace.add("body");
-          }
-        })::subscribe);
-        return Single.just(trace.entries());
-      });
-      eventually(() -> body.join().getState() == Thread.State.BLOCKED, () -> "Never blocked");
-      // Many times as long as the context waits for a monitor that it holds itself.
-      assertThrows(TimeoutException.class, () -> seen.get(50, MILLISECONDS));
-    }
-
-    assertEquals(List.of("body"), seen.join());
   }
 
   private static void answerUnderALockThatThisHandlerNeeds(SingleSubject<Integer> answer) {

@@ -14,6 +14,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -32,12 +33,15 @@ abstract class VertxFixture extends Fixture {
   Vertx vertx;
   Context context;
   LibraryLog warnings;
+  /** Stands for a verticle's field: only the context may touch it. */
+  int updates;
 
   @BeforeEach
   final void startVertx() {
     vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(2));
     vertx.exceptionHandler(reported::add);
     context = vertx.getDelegate().getOrCreateContext();
+    updates = 0;
     warnings = closeAfterTest(LibraryLog.at(Level.WARNING));
     afterTest(() -> vertx.rxClose().blockingAwait());
   }
@@ -78,5 +82,18 @@ abstract class VertxFixture extends Fixture {
     return HttpClient.newHttpClient()
         .send(request, HttpResponse.BodyHandlers.ofString())
         .body();
+  }
+
+  /** Slow between its read and its write, so that any overlap loses an update. */
+  final void update() {
+    int before = updates;
+    compute(Duration.ofNanos(50_000));
+    updates = before + 1;
+  }
+
+  static void compute(Duration length) {
+    for (long start = System.nanoTime(); System.nanoTime() - start < length.toNanos(); ) {
+      Thread.onSpinWait();
+    }
   }
 }
