@@ -27,11 +27,12 @@
  *       on virtual time, or to a loop that you pass.
  *   <li>A Vert.x context does not wait for a body that needs a monitor which the context's thread
  *       holds, so the two can overlap there, and a warning says so. Put {@code subscribeOn} or
- *       {@code observeOn} with the context's scheduler before the body, and pause any stream that
- *       it is to read.
- *   <li>The monitor of a Vert.x connection is lent to the body instead, so other threads can enter
- *       it meanwhile too. The bridge finds the connection through private fields of Netty and
- *       Vert.x, and adds a handler that changes nothing to its pipeline.
+ *       {@code observeOn} with the context's scheduler before the body. Pause any stream that it is
+ *       to read, and resume that in the body.
+ *   <li>The monitor of an open Vert.x connection is lent to the body instead, unless the context's
+ *       thread holds a second monitor, as in the handlers of two connections at once. Other threads
+ *       can enter a lent monitor too, and the context cannot go on while any thread is inside it.
+ *       The bridge finds the connection through private fields of Netty and Vert.x.
  * </ul>
  *
  * <h2>Signals</h2>

@@ -3,38 +3,49 @@ package dev.loopbridge.internal.connections;
 import static java.util.Objects.requireNonNullElse;
 
 import io.netty.channel.Channel;
+import java.lang.ref.WeakReference;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The connections of a Vert.x event loop. One that cannot be reached is just not found. */
 public final class Connections {
+  /** By identity hash. A search of thousands of connections would be too slow for each request. */
+  private static final ThreadLocal<Map<Integer, WeakReference<Object>>> FOUND_BEFORE =
+      ThreadLocal.withInitial(HashMap::new);
+
   private Connections() {}
 
   /**
-   * Returns a connection whose monitor this thread holds, if there is one. It may look at them all.
+   * Returns a connection whose monitor this thread holds, if there is one.
    *
    * @param eventLoop Netty's, whose thread must be this one, or be waiting for it
+   * @param hint the connection's identity hash. A wrong one only costs time.
    */
-  public static @Nullable Object findLocked(Object eventLoop) {
-    for (Object registration : registrationsOf(eventLoop).toList()) {
-      if (channelOf(registration) instanceof Channel channel) {
-        Object connection = lockedConnectionOf(channel);
-        if (connection != null) {
-          LastRead.follow(channel);
-          return connection;
-        }
-      }
+  public static @Nullable Object findLocked(Object eventLoop, int hint) {
+    Map<Integer, WeakReference<Object>> foundBefore = FOUND_BEFORE.get();
+    WeakReference<Object> hinted = foundBefore.get(hint);
+    Object connection = hinted == null ? null : hinted.get();
+    if (isLocked(connection)) {
+      return connection;
     }
-    return null;
+    foundBefore.values().removeIf(old -> old.refersTo(null));
+    connection = registrationsOf(eventLoop)
+        .map(Connections::connectionOf)
+        .filter(Connections::isLocked)
+        .findFirst()
+        .orElse(null);
+    if (connection != null) {
+      foundBefore.put(System.identityHashCode(connection), new WeakReference<>(connection));
+    }
+    return connection;
   }
 
-  /** As {@link #findLocked}, but quick. It sees only a connection that was found before, as it is read. */
-  public static @Nullable Object findLockedAgain() {
-    Channel channel = LastRead.channel();
-    return channel == null ? null : lockedConnectionOf(channel);
+  private static boolean isLocked(@Nullable Object connection) {
+    return connection != null && Thread.holdsLock(connection);
   }
 
   private static Stream<?> registrationsOf(Object eventLoop) {
@@ -47,16 +58,14 @@ public final class Connections {
     return table instanceof Map<?, ?> byId ? byId.values().stream() : Stream.empty();
   }
 
-  /** Netty 4.1 registers the channel itself, and 4.2 an instance of the channel's inner class. */
-  private static @Nullable Object channelOf(@Nullable Object registration) {
-    return registration instanceof Channel
+  private static @Nullable Object connectionOf(@Nullable Object registration) {
+    // Netty 4.1 registers the channel itself, and 4.2 an instance of the channel's inner class.
+    Object channel = registration instanceof Channel
         ? registration
         : Fields.read(Fields.read(registration, "handle"), "this$0");
-  }
-
-  private static @Nullable Object lockedConnectionOf(Channel channel) {
     // Vert.x gives its handler that name. The field is "connection" in the one for HTTP/2.
-    Object connection = Fields.read(channel.pipeline().get("handler"), "conn", "connection");
-    return connection != null && Thread.holdsLock(connection) ? connection : null;
+    return channel instanceof Channel found
+        ? Fields.read(found.pipeline().get("handler"), "conn", "connection")
+        : null;
   }
 }

@@ -6,6 +6,7 @@ import dev.loopbridge.internal.connections.Connections;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.util.Map;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -57,10 +58,20 @@ public final class VertxContext {
     return thread;
   }
 
-  /** Returns a connection of the event loop whose monitor this thread holds, if any. Slow. */
+  /**
+   * Returns the connection whose monitor this thread holds, unless it is seen to hold a second
+   * monitor. Another thread could enter a lent connection and then wait for that second one, so that
+   * neither would ever go on.
+   */
   @Nullable
-  Object findLockedConnection() {
-    return Connections.findLocked(eventLoop);
+  Object connectionToLend() {
+    Map<Integer, String> held = Monitors.held();
+    if (held == null) {
+      return Connections.findLocked(eventLoop, 0);
+    }
+    return held.size() == 1
+        ? Connections.findLocked(eventLoop, held.keySet().iterator().next())
+        : null;
   }
 
   /**

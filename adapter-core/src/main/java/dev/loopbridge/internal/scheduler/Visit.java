@@ -1,6 +1,5 @@
 package dev.loopbridge.internal.scheduler;
 
-import dev.loopbridge.internal.connections.Connections;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +19,10 @@ final class Visit {
   /** How long to wait for one step. Its holder may need a lock that this very thread holds. */
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
 
-  private static final long FIRST_LOOK = TimeUnit.MICROSECONDS.toNanos(250);
+  /** Soon, since a body that needs a connection's monitor waits for it until then. */
+  private static final long FIRST_LOOK = TimeUnit.MICROSECONDS.toNanos(50);
+
+  private static final long BETWEEN_LOOKS = TimeUnit.MICROSECONDS.toNanos(250);
   private static final int MAX_CHAIN = 64;
   private static final Set<String> MONITORS_WARNED_OF = ConcurrentHashMap.newKeySet();
 
@@ -36,7 +38,7 @@ final class Visit {
   // The holder sets it, or the visitor when it gives up.
   private volatile boolean over;
   // The visitor sets it. A connection whose monitor it holds, except while it naps.
-  private volatile @Nullable Object lent = Connections.findLockedAgain();
+  private volatile @Nullable Object lent;
   // Visitor only. The thread that was waiting for a monitor at the last look.
   private @Nullable Thread blocked;
 
@@ -84,7 +86,7 @@ final class Visit {
   /** Waits awake for a moment. Most visits are over sooner than a parked thread could be woken. */
   void spin() {
     SpinPolicy policy = SPINNING.get();
-    if (SpinPolicy.POSSIBLE && !over && lent == null && policy.isWorthSpinning()) {
+    if (SpinPolicy.POSSIBLE && !over && policy.isWorthSpinning()) {
       while (!over && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
         Thread.onSpinWait();
       }
@@ -109,10 +111,10 @@ final class Visit {
       }
       if (now - stepStart >= PATIENCE) {
         giveUp();
-      } else {
+      } else if (lent == null) {
         lookForDeadlock();
       }
-      nap = Math.min(Math.max(FIRST_LOOK, (now - start) / 4), PATIENCE / 10);
+      nap = Math.min(Math.max(BETWEEN_LOOKS, (now - start) / 4), PATIENCE / 10);
     }
     lent = null;
     if (interrupted) {
@@ -148,21 +150,21 @@ final class Visit {
     }
     if (blocked == before) {
       leaveIfInTheWayOf(blocked);
-    } else if (lent == null) {
-      lent = context.findLockedConnection();
+    } else {
+      lent = context.connectionToLend();
     }
   }
 
   /** For a monitor that cannot be lent, such as a user's. */
   private void leaveIfInTheWayOf(Thread body) {
-    String monitor = Monitors.heldAgainst(body, lent);
+    String monitor = Monitors.heldAgainst(body);
     if (monitor != null) {
       if (MONITORS_WARNED_OF.add(monitor)) {
         warn(
             "A body waits for a monitor, while its Vert.x context holds that of " + monitor + "."
-                + " The context goes on whenever that happens, so its handlers may overlap the body,"
-                + " and a stream that is not paused may lose data. Pause the stream, and put"
-                + " observeOn or subscribeOn with the context's scheduler before the body.",
+                + " The context goes on whenever that happens, so its handlers may overlap the body."
+                + " Put observeOn or subscribeOn with the context's scheduler before the body. If it"
+                + " reads a stream, pause that first, and resume it in the body, or data may be lost.",
             body);
       }
       over = true;

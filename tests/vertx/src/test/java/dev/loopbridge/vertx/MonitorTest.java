@@ -2,6 +2,7 @@ package dev.loopbridge.vertx;
 
 import static dev.loopbridge.contract.Steps.PATIENCE;
 import static dev.loopbridge.contract.Steps.eventually;
+import static dev.loopbridge.rxjava.RxBridge.await;
 import static dev.loopbridge.rxjava.RxBridge.completable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
@@ -16,7 +17,6 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import dev.loopbridge.contract.Gate;
 import dev.loopbridge.internal.scheduler.ThreadKind;
 import io.reactivex.rxjava3.core.Completable;
-import io.reactivex.rxjava3.schedulers.Schedulers;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
@@ -94,26 +94,42 @@ class MonitorTest extends VertxFixture {
   void aContextThatHoldsAUsersMonitorGoesOnAtOnceAndWarnsOnce() throws Exception {
     record Account() {}
     Account account = new Account();
-    Completable round = Completable.create(emitter -> sendOverHttp2(request -> {
+    Completable body = completable(() -> {
       synchronized (account) {
-        completable(() -> {
-              request.response().putHeader("content-type", "text/plain");
-              synchronized (account) {
-                emitter.onComplete();
-              }
-            })
-            .subscribe();
+        update();
+      }
+    });
+    Completable round = Completable.create(emitter -> context.runOnContext(any -> {
+      synchronized (account) {
+        body.doOnComplete(emitter::onComplete).subscribe();
       }
     }));
 
-    assertTrue(round
-        .subscribeOn(Schedulers.io())
-        .repeat(ROUNDS)
-        .blockingAwait(PATIENCE.toNanos(), NANOSECONDS));
+    assertTrue(round.repeat(ROUNDS).blockingAwait(PATIENCE.toNanos(), NANOSECONDS));
 
     assertThat(warnings.messagesWith(""))
         .singleElement(STRING)
         .contains("Account", "may overlap", "MonitorTest");
+  }
+
+  /** Were the connection lent, the body would keep it while it waits for the handler's lock. */
+  @Test
+  void aContextThatAlsoHoldsAUsersMonitorLendsNoConnection() {
+    Object statistics = new Object();
+    sendOverHttp2(request -> {
+      request.response().headersEndHandler(any -> {
+        synchronized (statistics) {
+          trace.add("headers");
+        }
+      });
+      synchronized (statistics) {
+        completable(() -> await(request.response().rxEnd())).subscribe();
+        trace.add("handler");
+      }
+    });
+
+    assertFinalTrace("handler", "headers");
+    assertThat(warnings.messagesWith("")).singleElement(STRING).contains("Http2ServerConnection");
   }
 
   @Test
