@@ -5,7 +5,8 @@ import java.util.concurrent.TimeUnit;
 /**
  * Decides whether a thread spins while it waits for another's turn to end. Waking a parked thread
  * takes microseconds, which is longer than many turns. But the spin is wasted if the turn is long or
- * no processor is free, so each wasted spin makes the next one rarer. Not thread-safe.
+ * no processor is free, so each wasted spin makes the next one rarer. A race between threads
+ * can only misjudge a spin.
  */
 final class SpinPolicy {
   static final boolean POSSIBLE = Runtime.getRuntime().availableProcessors() > 1;
@@ -22,7 +23,7 @@ final class SpinPolicy {
   private int handOffsToSkip;
 
   boolean isWorthSpinning() {
-    return handOffsToSkip == 0 || --handOffsToSkip == 0;
+    return handOffsToSkip <= 0 || --handOffsToSkip <= 0;
   }
 
   /** Called when another thread has posted a step. That thread needs a processor too. */

@@ -109,10 +109,7 @@ final class VertxBinding {
       Visit started = new Visit(context, baton, leastTurns);
       visit = started;
       baton.wake(step);
-      if (Thread.currentThread() == context.thread()) {
-        // Only the event loop spins. A virtual thread would keep its carrier from the body.
-        started.spin();
-      }
+      context.spins.awaitEndOf(started);
       started.await();
       VertxBinding own = OF_THREAD.get();
       if (own != null && own.baton.isHeld()) {
@@ -135,6 +132,8 @@ final class VertxBinding {
       }
       if (paused && resumptionIsDue.compareAndSet(false, true)) {
         TimerThread.schedule(this::resume, BREAK);
+      } else if (ending != null) {
+        context.spins.awaitVisitAfter(ending);
       }
     };
   }

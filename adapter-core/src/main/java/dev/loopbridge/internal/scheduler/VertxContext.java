@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class VertxContext {
   private static final @Nullable Api API = Api.find();
 
+  final VisitSpins spins = VisitSpins.ofThisEventLoop();
   private final Api api;
   private final Object context;
   private final Executor eventLoop;

@@ -26,12 +26,10 @@ final class Visit {
   private static final int MAX_CHAIN = 64;
   private static final Set<String> MONITORS_WARNED_OF = ConcurrentHashMap.newKeySet();
 
-  private static final ThreadLocal<SpinPolicy> SPINNING = ThreadLocal.withInitial(SpinPolicy::new);
-
+  final long start = System.nanoTime();
   private final VertxContext context;
   private final Baton baton;
   private final Thread visitor = Thread.currentThread();
-  private final long start = System.nanoTime();
 
   // Baton holder only.
   private int turnsOwed;
@@ -80,17 +78,6 @@ final class Visit {
     over = true;
     if (visitor != Thread.currentThread()) {
       LockSupport.unpark(visitor);
-    }
-  }
-
-  /** Waits awake for a moment. Most visits are over sooner than a parked thread could be woken. */
-  void spin() {
-    SpinPolicy policy = SPINNING.get();
-    if (SpinPolicy.POSSIBLE && !over && policy.isWorthSpinning()) {
-      while (!over && System.nanoTime() - start < SpinPolicy.LONGEST_SPIN) {
-        Thread.onSpinWait();
-      }
-      policy.onSpin(over);
     }
   }
 
