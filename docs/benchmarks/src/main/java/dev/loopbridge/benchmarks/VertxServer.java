@@ -5,7 +5,6 @@ import static dev.loopbridge.rxjava.RxBridge.single;
 
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
-import io.reactivex.rxjava3.functions.Function;
 import io.vertx.rxjava3.core.AbstractVerticle;
 import io.vertx.rxjava3.core.Vertx;
 import io.vertx.rxjava3.core.eventbus.Message;
@@ -34,18 +33,23 @@ public final class VertxServer extends AbstractVerticle {
 
   private Single<Integer> answer(HttpServerRequest request) {
     return switch (request.path()) {
-      case "/migrated" -> single(() -> await(addOne(await(addOne(await(addOne(0)))))));
+      case "/migrated" -> single(this::addThree);
       case "/kotlin" -> KotlinVertx.addThree(context);
-      case "/thread" -> withBareBody();
+      case "/header" -> withHeader(request);
       default -> addOne(0).flatMap(this::addOne).flatMap(this::addOne);
     };
   }
 
-  private Single<Integer> withBareBody() {
-    BareBody body = BareBody.start(4); // The start, and three replies.
-    Function<Integer, Single<Integer>> call =
-        number -> addOne(number).doOnSuccess(sum -> body.step());
-    return Single.just(0).flatMap(call).flatMap(call).flatMap(call);
+  /** Under HTTP/2, this body needs the monitor that Vert.x holds while it calls the handler. */
+  private Single<Integer> withHeader(HttpServerRequest request) {
+    return single(() -> {
+      request.response().putHeader("content-type", "text/plain");
+      return addThree();
+    });
+  }
+
+  private Integer addThree() throws Exception {
+    return await(addOne(await(addOne(await(addOne(0))))));
   }
 
   private Single<Integer> addOne(int number) {

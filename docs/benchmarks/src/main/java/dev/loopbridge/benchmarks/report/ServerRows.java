@@ -42,17 +42,13 @@ final class ServerRows {
     try (Child server =
         start("-cp", System.getProperty("java.class.path"), VertxServer.class.getName())) {
       List<Figure> cpu = new Load(server, "Accept: text/plain", "3")
-          .compare(effort, List.of("/migrated", "/kotlin", "/chain", "/thread"));
+          .compare(effort, List.of("/migrated", "/kotlin", "/chain"));
       table.compare(
           "a Vert.x request with three awaits, CPU per request",
           cpu.get(0),
           List.of(
               new Table.Comparison("Kotlin, `coAwait()`", cpu.get(1), null),
-              new Table.Comparison("operators, `flatMap`", cpu.get(2), null),
-              new Table.Comparison(
-                  "operators, and an idle " + Row.THREAD + " woken at each step",
-                  cpu.get(3),
-                  null)));
+              new Table.Comparison("operators, `flatMap`", cpu.get(2), null)));
     }
   }
 
