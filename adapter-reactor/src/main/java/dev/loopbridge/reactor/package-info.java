@@ -25,14 +25,12 @@
  *       Once Vert.x has closed, the body runs on without it, so that clean-ups finish. This does
  *       not apply in {@code toThread}, {@code executeBlocking}, a worker verticle or {@code run},
  *       on virtual time, or to a loop that you pass.
- *   <li>A Vert.x context does not wait for a body that needs a monitor which the context's thread
- *       holds, so the two can overlap there, and a warning says so. Put {@code subscribeOn} or
- *       {@code observeOn} with the context's scheduler before the body. Pause any stream that it is
- *       to read, and resume that in the body.
- *   <li>The monitor of an open Vert.x connection is lent to the body instead, unless the context's
- *       thread holds a second monitor, as in the handlers of two connections at once. Other threads
- *       can enter a lent monitor too, and the context cannot go on while any thread is inside it.
- *       The bridge finds the connection through private fields of Netty and Vert.x.
+ *   <li>A Vert.x context that holds the monitor of an open connection lends it to a body that needs
+ *       it. Other threads can enter it too, and the context cannot go on while one is inside. The
+ *       bridge finds the connection through private fields of Netty and Vert.x.
+ *   <li>The context lends no other monitor, and none while it holds two, as in the handlers of two
+ *       connections at once. It then warns, and goes on without the body, so the two can overlap.
+ *       The manual's page on Vert.x says what to write.
  * </ul>
  *
  * <h2>Signals</h2>

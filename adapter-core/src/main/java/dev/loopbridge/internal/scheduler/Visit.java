@@ -48,7 +48,10 @@ final class Visit {
 
   /** Returns the loop that {@code thread} is visiting, if it is parked for that just now. */
   static @Nullable Baton loopVisitedBy(@Nullable Thread thread) {
-    return thread != null && LockSupport.getBlocker(thread) instanceof Visit visit
+    return thread != null
+            && LockSupport.getBlocker(thread) instanceof Visit visit
+            && thread.getState()
+                != Thread.State.BLOCKED // It cannot get back a monitor that it has lent.
         ? visit.baton
         : null;
   }

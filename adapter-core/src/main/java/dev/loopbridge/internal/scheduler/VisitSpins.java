@@ -39,8 +39,7 @@ final class VisitSpins {
    * has woken the next body, which that carrier then runs at once.
    */
   void awaitVisitAfter(Visit ended) {
-    // If the event loop has not got as far as awaitEndOf, this thread has likely taken its
-    // processor.
+    // No spin before the event loop is in awaitEndOf: this thread may have taken its processor.
     if (isLatest(ended)
         && Thread.currentThread() != eventLoop
         && ThreadKind.chosen() == ThreadKind.VIRTUAL

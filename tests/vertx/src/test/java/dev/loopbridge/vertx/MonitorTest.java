@@ -170,6 +170,25 @@ class MonitorTest extends VertxFixture {
     assertThat(warnings.messagesWith("")).singleElement(STRING).contains("for a second");
   }
 
+  @Test
+  void aContextGoesOnAfterASecondIfABodyCannotGetBackAMonitorThatItHasLent() throws IOException {
+    Gate database = new Gate();
+    sendOverHttp1("", request -> {
+      Completable borrower = completable(() -> {
+        synchronized (request.getDelegate().connection()) {
+          database.block();
+        }
+      });
+      request.response().endHandler(any -> borrower.subscribe());
+      completable(() -> await(request.response().rxEnd())).subscribe();
+      trace.add("handler");
+      database.open();
+    });
+
+    assertFinalTrace("handler");
+    assertThat(warnings.messagesWith("for a second")).isNotEmpty();
+  }
+
   private void endAndUseInABody(HttpServerRequest request) {
     request.response().endHandler(any -> useInABody(request)).getDelegate().end();
   }
