@@ -46,12 +46,14 @@ final class Visit {
     this.turnsOwed = leastTurns;
   }
 
-  /** Returns the loop that {@code thread} is visiting, if it is parked for that just now. */
+  /**
+   * Returns the loop that {@code thread} is visiting, if it is napping for that just now. A thread that
+   * cannot get back a lent monitor does not count.
+   */
   static @Nullable Baton loopVisitedBy(@Nullable Thread thread) {
     return thread != null
             && LockSupport.getBlocker(thread) instanceof Visit visit
-            && thread.getState()
-                != Thread.State.BLOCKED // It cannot get back a monitor that it has lent.
+            && thread.getState() != Thread.State.BLOCKED
         ? visit.baton
         : null;
   }
