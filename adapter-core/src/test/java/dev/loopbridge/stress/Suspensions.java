@@ -28,6 +28,7 @@ import dev.loopbridge.contract.Source;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.contract.Trait;
 import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.sync.AsyncCondition;
 import dev.loopbridge.sync.AsyncEvent;
 import dev.loopbridge.sync.AsyncLock;
@@ -46,6 +47,8 @@ import java.util.concurrent.locks.LockSupport;
 final class Suspensions {
   private static final Duration INSTANT = Duration.ofNanos(1);
   private static final Duration LONG = Duration.ofHours(1);
+  /** On virtual threads, about one round in fifteen finds the timer's lock taken at the worst depth. */
+  private static final int CONTENDED_ROUNDS = ThreadKind.chosen() == ThreadKind.VIRTUAL ? 60 : 1;
 
   private Suspensions() {}
 
@@ -54,8 +57,10 @@ final class Suspensions {
     Coroutine<Integer> one = () -> 1;
     kinds.put("yield", () -> sleep(Duration.ZERO));
     kinds.put("sleep", () -> sleep(Duration.ofNanos(20_000)));
-    kinds.put(
-        "sleep beside other timers", besideOtherTimers(() -> sleep(Duration.ofNanos(20_000))));
+    Coroutine.OfVoid contended = besideOtherTimers(() -> sleep(Duration.ofNanos(20_000)));
+    for (int round = 1; round <= CONTENDED_ROUNDS; round++) {
+      kinds.put("sleep beside other timers, round " + round, contended);
+    }
     kinds.put("task", () -> createTask(one).await());
     kinds.put("promise", () -> {
       Promise<Integer> promise = EventLoop.current().createFuture();

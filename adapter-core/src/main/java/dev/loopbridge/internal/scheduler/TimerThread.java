@@ -4,7 +4,14 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The one timer thread of all loops. It ends a second after its last alarm. */
+/**
+ * The one timer thread of all loops. It ends a second after its last alarm.
+ *
+ * <p>Each call of the executor holds the caller's own monitor. That keeps no other thread out, but
+ * before Java 24 it keeps a virtual thread on its carrier. A deep thread can overflow its stack as it
+ * unmounts to wait for the executor's lock. Those JDKs then leave it first in the lock's queue, and
+ * the timer thread waits behind it for ever.
+ */
 public final class TimerThread {
   private static final String NAME = "loopbridge-timer";
   private static final ScheduledThreadPoolExecutor EXECUTOR = newExecutor();
@@ -14,7 +21,9 @@ public final class TimerThread {
   /** Starts the thread unless it is running, or throws if the system has no thread left. */
   static void require() {
     try {
-      EXECUTOR.prestartCoreThread();
+      synchronized (Thread.currentThread()) {
+        EXECUTOR.prestartCoreThread();
+      }
     } catch (OutOfMemoryError refusal) {
       throw ThreadKind.noThreadFor("a timer", refusal);
     }
@@ -31,10 +40,18 @@ public final class TimerThread {
    */
   public static Runnable schedule(Runnable alarm, long nanos) {
     try {
-      ScheduledFuture<?> set = EXECUTOR.schedule(alarm, nanos, TimeUnit.NANOSECONDS);
-      return () -> set.cancel(false);
+      synchronized (Thread.currentThread()) {
+        ScheduledFuture<?> set = EXECUTOR.schedule(alarm, nanos, TimeUnit.NANOSECONDS);
+        return () -> callOff(set);
+      }
     } catch (OutOfMemoryError noThread) {
       return Action.NOTHING; // The executor queues an alarm before it starts its thread.
+    }
+  }
+
+  private static void callOff(ScheduledFuture<?> alarm) {
+    synchronized (Thread.currentThread()) {
+      alarm.cancel(false);
     }
   }
 
