@@ -2,10 +2,12 @@ package dev.loopbridge.vertx;
 
 import static dev.loopbridge.reactor.ReactorBridge.mono;
 import static dev.loopbridge.rxjava.RxBridge.await;
+import static dev.loopbridge.rxjava.RxBridge.completable;
 import static dev.loopbridge.rxjava.RxBridge.single;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.VertxOptions;
@@ -15,11 +17,13 @@ import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpVersion;
 import io.vertx.core.json.JsonObject;
+import io.vertx.rxjava3.RxHelper;
 import io.vertx.rxjava3.SingleHelper;
 import io.vertx.rxjava3.core.Vertx;
 import io.vertx.rxjava3.core.http.HttpClient;
 import io.vertx.rxjava3.core.http.HttpClientResponse;
 import io.vertx.rxjava3.core.http.HttpServerRequest;
+import io.vertx.rxjava3.core.http.HttpServerResponse;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -111,6 +115,32 @@ class Http2Test extends VertxFixture {
     assumeTrue(serverOptions.toJson().containsKey("http2MultiplexImplementation"), "Vert.x 5");
 
     assertNothingIsLostBetweenBodies();
+  }
+
+  /** On Vert.x 4.5 the chain calls the body under two monitors, and then neither can be lent. */
+  @Test
+  void aProxysBodyReadsAResponseThatWasPausedForIt() {
+    HttpClient client = vertx.createHttpClient(clientOptions);
+    int backEnd = serve(request -> request.response().rxEnd("payload"));
+    Function<Integer, Single<HttpClientResponse>> get =
+        port -> client.rxRequest(HttpMethod.GET, port, LOOPBACK, "/").flatMap(its -> its.rxSend());
+    int proxy = serve(request -> get.apply(backEnd).flatMapCompletable(response -> {
+      HttpServerResponse out = request.response().setChunked(true);
+      response.pause();
+      Completable rest = completable(() -> {
+        out.putTrailer("via", "proxy");
+        await(out.rxEnd(await(response.resume().rxBody()).toString()));
+      });
+      return out.rxWrite("head, ").andThen(rest.subscribeOn(RxHelper.scheduler(context)));
+    }));
+
+    List<String> answers = onContext(() -> Flowable.range(0, REQUESTS)
+        .flatMapSingle(any -> get.apply(proxy).flatMap(this::read), false, 16)
+        .distinct()
+        .toList());
+
+    assertEquals(List.of("head, payload"), answers);
+    assertEquals(List.of(), warnings.messagesWith(""));
   }
 
   private void assertNothingIsLostBetweenBodies() {

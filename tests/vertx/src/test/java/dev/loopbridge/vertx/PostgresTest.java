@@ -12,12 +12,15 @@ import static dev.loopbridge.rxjava.RxBridge.using;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.reactivex.rxjava3.core.Completable;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.pgclient.PgConnectOptions;
+import io.vertx.rxjava3.RxHelper;
+import io.vertx.rxjava3.pgclient.pubsub.PgSubscriber;
 import io.vertx.rxjava3.sqlclient.Pool;
 import io.vertx.rxjava3.sqlclient.SqlConnection;
 import io.vertx.sqlclient.PoolOptions;
@@ -102,6 +105,22 @@ class PostgresTest extends VertxFixture {
     held.forEach(connection -> connection.rxClose().blockingAwait());
 
     assertThat(takeAllConnections()).hasSize(CONNECTIONS);
+  }
+
+  /** A subscriber holds a monitor as it connects, which cannot be lent. */
+  @Test
+  void observeOnResumesABodyOnceASubscribersMonitorIsFree() {
+    PgSubscriber subscriber =
+        PgSubscriber.subscriber(vertx, PgConnectOptions.fromEnv().setHost(LOOPBACK));
+
+    boolean closed = onContext(() -> single(() -> {
+      await(subscriber.rxConnect().observeOn(RxHelper.scheduler(context)));
+      subscriber.channel("news").handler(trace::add);
+      return subscriber.closed();
+    }));
+
+    assertFalse(closed);
+    assertEquals(List.of(), warnings.messagesWith(""));
   }
 
   private List<SqlConnection> takeAllConnections() {
