@@ -2,7 +2,7 @@ package dev.loopbridge.internal.scheduler;
 
 import static java.lang.invoke.MethodType.methodType;
 
-import dev.loopbridge.internal.connections.Connections;
+import dev.loopbridge.internal.vertx.VertxMonitors;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -60,19 +60,22 @@ public final class VertxContext {
   }
 
   /**
-   * Returns the connection whose monitor this thread holds, unless it is seen to hold a second
-   * monitor. Another thread could enter a lent connection and then wait for that second one, so that
-   * neither would ever go on.
+   * Returns the object of Vert.x's whose monitor this thread holds, unless it is seen to hold a second
+   * monitor. Another thread could enter the lent one and then wait for the second, so that neither
+   * would ever go on.
    */
   @Nullable
-  Object connectionToLend() {
+  Object monitorToLend() {
     Map<Integer, String> held = Monitors.held();
-    if (held == null) {
-      return Connections.findLocked(eventLoop, 0);
+    if (held != null && held.size() != 1) {
+      return null;
     }
-    return held.size() == 1
-        ? Connections.findLocked(eventLoop, held.keySet().iterator().next())
-        : null;
+    int hint = held == null ? 0 : held.keySet().iterator().next();
+    try {
+      return VertxMonitors.findHeld(api.owner.invokeExact(context), eventLoop, hint);
+    } catch (Throwable error) {
+      throw Unchecked.rethrow(error);
+    }
   }
 
   /**
@@ -98,11 +101,13 @@ public final class VertxContext {
       MethodHandle current,
       MethodHandle isEventLoopContext,
       MethodHandle inThread,
+      MethodHandle owner,
       MethodHandle eventLoop,
       MethodHandle dispatch) {
 
     /** Returns null if Vert.x is absent, or is a version that we do not support. */
     static @Nullable Api find() {
+      // Vert.x brings Netty. Asking for its class lets this module read Netty's, for VertxMonitors.
       if (!OptionalClass.isPresent("io.vertx.core.Context")
           || !OptionalClass.isPresent("io.netty.channel.Channel")) {
         return null;
@@ -124,6 +129,7 @@ public final class VertxContext {
           method(load("Vertx"), "currentContext", methodType(Object.class)),
           method(internal, "isEventLoopContext", methodType(boolean.class, Object.class)),
           method(internal, "inThread", methodType(boolean.class, Object.class)),
+          method(load("Context"), "owner", methodType(Object.class, Object.class)),
           method(internal, "nettyEventLoop", methodType(Executor.class, Object.class)),
           method(
               internal,

@@ -35,7 +35,7 @@ final class Visit {
   private int turnsOwed;
   // The holder sets it, or the visitor when it gives up.
   private volatile boolean over;
-  // The visitor sets it. A connection whose monitor it holds, except while it naps.
+  // The visitor sets it. An object whose monitor it holds, except while it naps.
   private volatile @Nullable Object lent;
   // Visitor only. The thread that was waiting for a monitor at the last look.
   private @Nullable Thread blocked;
@@ -71,12 +71,12 @@ final class Visit {
   }
 
   void end() {
-    Object connection = lent;
-    if (connection != null) {
+    Object monitor = lent;
+    if (monitor != null) {
       // Not over any earlier, or the visitor could leave with the monitor and keep this thread out.
-      synchronized (connection) {
+      synchronized (monitor) {
         over = true;
-        connection.notifyAll();
+        monitor.notifyAll();
       }
       return;
     }
@@ -117,14 +117,14 @@ final class Visit {
   /** May return early. Returns whether it has taken an interrupt. */
   @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
   private boolean nap(long nanos) {
-    Object connection = lent;
-    if (connection == null) {
+    Object monitor = lent;
+    if (monitor == null) {
       LockSupport.parkNanos(this, nanos);
       return Thread.interrupted();
     }
     LockSupport.setCurrentBlocker(this);
     try {
-      TimeUnit.NANOSECONDS.timedWait(connection, nanos);
+      TimeUnit.NANOSECONDS.timedWait(monitor, nanos);
       return false;
     } catch (InterruptedException interrupt) {
       return true;
@@ -143,7 +143,7 @@ final class Visit {
     if (blocked == before) {
       leaveIfInTheWayOf(blocked);
     } else {
-      lent = context.connectionToLend();
+      lent = context.monitorToLend();
     }
   }
 

@@ -26,7 +26,7 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
 class PackageOrderTest {
-  private static final String CONNECTIONS = "dev.loopbridge.internal.connections";
+  private static final String VERTX = "dev.loopbridge.internal.vertx";
   private static final String SCHEDULER = "dev.loopbridge.internal.scheduler";
   private static final String TASK = "dev.loopbridge.internal.task";
   private static final String DIAGNOSTICS = "dev.loopbridge.internal.diagnostics";
@@ -48,8 +48,8 @@ class PackageOrderTest {
         .consideringOnlyDependenciesInLayers()
         .ignoreDependency(resideInAPackage(TASK), equivalentTo(CancelledError.class))
         .ensureAllClassesAreContainedInArchitecture()
-        .layer("connections")
-        .definedBy(CONNECTIONS)
+        .layer("vertx")
+        .definedBy(VERTX)
         .layer("scheduler")
         .definedBy(SCHEDULER)
         .layer("task")
@@ -72,10 +72,10 @@ class PackageOrderTest {
         .definedBy("dev.loopbridge.blockhound")
         .whereLayer("blockhound")
         .mayNotAccessAnyLayer()
-        .whereLayer("connections")
+        .whereLayer("vertx")
         .mayNotAccessAnyLayer()
         .whereLayer("scheduler")
-        .mayOnlyAccessLayers("connections")
+        .mayOnlyAccessLayers("vertx")
         .whereLayer("task")
         .mayOnlyAccessLayers("scheduler")
         .whereLayer("diagnostics")
@@ -104,7 +104,7 @@ class PackageOrderTest {
         .haveNameNotMatching(".*[.]ThreadLocals([$].*)?")
         .should()
         .onlyDependOnClassesThat(resideInAnyPackage(
-                CONNECTIONS,
+                VERTX,
                 SCHEDULER,
                 TASK,
                 DIAGNOSTICS,

@@ -13,13 +13,20 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.loopbridge.contract.Gate;
+import dev.loopbridge.internal.scheduler.OptionalClass;
 import dev.loopbridge.internal.scheduler.ThreadKind;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
+import io.vertx.core.Handler;
+import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpVersion;
+import io.vertx.core.streams.ReadStream;
+import io.vertx.rxjava3.FlowableHelper;
 import io.vertx.rxjava3.RxHelper;
 import io.vertx.rxjava3.core.http.HttpClient;
 import io.vertx.rxjava3.core.http.HttpServerRequest;
@@ -30,14 +37,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A handler can enter a monitor that its thread holds. A body is on another thread. */
 class MonitorTest extends VertxFixture {
-  /** So many that a stall of a second in each would outlast the test's patience. */
-  private static final long ROUNDS = PATIENCE.toSeconds() * 2;
-
   @Test
   void aBodyUsesAnHttp1ConnectionFromAnEndHandler() throws IOException {
     sendOverHttp1("", this::endAndUseInABody);
@@ -66,6 +73,70 @@ class MonitorTest extends VertxFixture {
     sendOverHttp2(this::useInABody);
 
     assertTheBodyCameFirst();
+  }
+
+  @Test
+  void aBodyUsesAPeriodicStreamFromItsHandler() throws Exception {
+    ReadStream<Long> ticks = periodicStream();
+
+    context.runOnContext(any -> ticks.handler(tick -> {
+      trace.add("locked: " + Thread.holdsLock(ticks));
+      completable(() -> {
+            ticks.handler(null);
+            trace.add("body");
+          })
+          .subscribe();
+      trace.add("handler");
+    }));
+
+    assertFinalTrace("locked: true", "body", "handler");
+    assertEquals(List.of(), warnings.messagesWith(""));
+  }
+
+  @ParameterizedTest(name = "migrated: {0}")
+  @ValueSource(booleans = {false, true})
+  void noUpdateIsLostBetweenTheStepsOfAPeriodicStreamAndAHandler(boolean migrated)
+      throws Exception {
+    int steps = 50;
+    Completable step = migrated ? completable(this::update) : Completable.fromAction(this::update);
+    Flowable<Long> ticks = FlowableHelper.toFlowable(periodicStream());
+    AtomicInteger byHandler = new AtomicInteger();
+
+    int total = onContext(() -> {
+      long handler = vertx.setPeriodic(1, any -> {
+        update();
+        byHandler.incrementAndGet();
+      });
+      return ticks
+          .flatMapSingle(step::toSingleDefault, false, 1)
+          .take(steps)
+          .count()
+          .map(ended -> vertx.cancelTimer(handler) ? updates - byHandler.get() : -1);
+    });
+
+    assertEquals(steps, total);
+    assertEquals(List.of(), warnings.messagesWith(""));
+  }
+
+  @Test
+  void theMonitorOfAUsersOwnTimerHandlerIsNotLent() {
+    class Poller implements Handler<Long> {
+      @Override
+      public synchronized void handle(Long timer) {
+        completable(this::poll).subscribe();
+        trace.add("handler");
+        vertx.cancelTimer(timer);
+      }
+
+      private synchronized void poll() {
+        trace.add("body");
+      }
+    }
+
+    context.runOnContext(any -> vertx.getDelegate().setPeriodic(1, new Poller()));
+
+    assertFinalTrace("handler", "body");
+    assertThat(warnings.messagesWith("")).singleElement(STRING).contains("Poller");
   }
 
   @Test
@@ -187,6 +258,14 @@ class MonitorTest extends VertxFixture {
 
     assertFinalTrace("handler");
     assertThat(warnings.messagesWith("for a second")).isNotEmpty();
+  }
+
+  /** By reflection, since Vert.x 5 has no such method. */
+  @SuppressWarnings("unchecked")
+  private ReadStream<Long> periodicStream() throws ReflectiveOperationException {
+    assumeTrue(OptionalClass.isPresent("io.vertx.core.TimeoutStream"), "Vert.x 4.5");
+    return (ReadStream<Long>)
+        Vertx.class.getMethod("periodicStream", long.class).invoke(vertx.getDelegate(), 1);
   }
 
   private void endAndUseInABody(HttpServerRequest request) {

@@ -21,9 +21,6 @@ import org.junit.jupiter.api.Test;
 
 /** A Vert.x event loop and another thread never stand still, each waiting for the other. */
 class StallTest extends VertxFixture {
-  /** So many that a stall of a second in each would outlast the test's patience. */
-  private static final long ROUNDS = PATIENCE.toSeconds() * 2;
-
   @Test
   void aBodyAwaitsABodyThatSubscribeOnHasTakenOffTheContext() throws Exception {
     Single<Long> answerOfTheContext = Single.create(

@@ -1,5 +1,7 @@
 package dev.loopbridge.vertx;
 
+import static dev.loopbridge.contract.Steps.PATIENCE;
+
 import dev.loopbridge.behaviour.LeakDetector;
 import dev.loopbridge.behaviour.LibraryLog;
 import dev.loopbridge.contract.Fixture;
@@ -26,6 +28,9 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @ExtendWith(LeakDetector.class)
 abstract class VertxFixture extends Fixture {
   static final String LOOPBACK = "127.0.0.1";
+  /** So many that a stall of a second in each would outlast the test's patience. */
+  static final long ROUNDS = PATIENCE.toSeconds() * 2;
+
   /** A local has to be registered before any Vert.x is created. */
   static final ContextLocal<String> USER = ContextLocal.registerLocal(String.class);
 

@@ -1,4 +1,4 @@
-package dev.loopbridge.internal.connections;
+package dev.loopbridge.internal.vertx;
 
 import java.lang.reflect.Field;
 import java.util.HashMap;
