@@ -47,7 +47,7 @@ import java.util.concurrent.locks.LockSupport;
 final class Suspensions {
   private static final Duration INSTANT = Duration.ofNanos(1);
   private static final Duration LONG = Duration.ofHours(1);
-  /** On virtual threads, about one round in fifteen finds the timer's lock taken at the worst depth. */
+  /** Only about one round in fifteen makes a virtual thread overflow as it waits for the timer's lock. */
   private static final int CONTENDED_ROUNDS = ThreadKind.chosen() == ThreadKind.VIRTUAL ? 60 : 1;
 
   private Suspensions() {}

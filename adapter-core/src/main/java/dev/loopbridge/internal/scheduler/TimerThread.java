@@ -7,10 +7,10 @@ import java.util.concurrent.TimeUnit;
 /**
  * The one timer thread of all loops. It ends a second after its last alarm.
  *
- * <p>Each call of the executor holds the caller's own monitor. That keeps no other thread out, but
- * before Java 24 it keeps a virtual thread on its carrier. A deep thread can overflow its stack as it
- * unmounts to wait for the executor's lock. Those JDKs then leave it first in the lock's queue, and
- * the timer thread waits behind it for ever.
+ * <p>A virtual thread whose stack is nearly full can overflow as it unmounts to wait for the
+ * executor's lock. Before Java 24 it then stays first in that lock's queue, and the timer thread waits
+ * behind it for ever. On those JDKs a thread that holds a monitor does not unmount. So each call of
+ * the executor holds that of the calling {@code Thread}, which callers do not share.
  */
 public final class TimerThread {
   private static final String NAME = "loopbridge-timer";

@@ -71,8 +71,9 @@ public final class VertxContext {
       return null;
     }
     int hint = held == null ? 0 : held.keySet().iterator().next();
+    String className = held == null ? null : held.get(hint);
     try {
-      return VertxMonitors.findHeld(api.owner.invokeExact(context), eventLoop, hint);
+      return VertxMonitors.findHeld(api.owner.invokeExact(context), eventLoop, hint, className);
     } catch (Throwable error) {
       throw Unchecked.rethrow(error);
     }

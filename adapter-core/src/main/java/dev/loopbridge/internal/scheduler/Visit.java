@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One wait of a Vert.x context for a loop that belongs to it. See {@link VertxBinding}.
  *
- * <p>Vert.x calls some handlers under the monitor of their connection, such as those of an HTTP/2
- * request. A handler can enter that monitor again, but a body is on another thread. So the visitor
+ * <p>Vert.x calls some handlers under a monitor of its own, such as that of an HTTP/2 request's
+ * connection. A handler can enter that monitor again, but a body is on another thread. So the visitor
  * <i>lends</i> the monitor, by spending the visit in its {@code wait}.
  */
 final class Visit {
@@ -19,7 +19,7 @@ final class Visit {
   /** How long to wait for one step. Its holder may need a lock that this very thread holds. */
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
 
-  /** Soon, since a body that needs a connection's monitor waits for it until then. */
+  /** Soon, since a body that needs a lent monitor waits for it until then. */
   private static final long FIRST_LOOK = TimeUnit.MICROSECONDS.toNanos(50);
 
   private static final long BETWEEN_LOOKS = TimeUnit.MICROSECONDS.toNanos(250);

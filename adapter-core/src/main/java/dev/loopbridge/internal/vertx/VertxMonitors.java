@@ -7,11 +7,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The objects under whose monitors Vert.x calls a handler: connections, and the periodic streams of
- * Vert.x 4.5. One that cannot be reached is just not found.
+ * The objects of Vert.x's whose monitors can be lent: open connections, and those periodic streams of
+ * Vert.x 4.5 that are still ticking. One that cannot be reached is just not found.
  */
 public final class VertxMonitors {
-  private static final String TIMER_STREAM = "io.vertx.core.impl.VertxImpl$TimeoutStreamImpl";
+  private static final String STREAM_CLASS = "io.vertx.core.impl.VertxImpl$TimeoutStreamImpl";
 
   /** By identity hash. A search of thousands of connections would be too slow for each request. */
   private static final ThreadLocal<Map<Integer, WeakReference<Object>>> FOUND_BEFORE =
@@ -24,8 +24,10 @@ public final class VertxMonitors {
    *
    * @param eventLoop Netty's, whose thread must be this one, or be waiting for it
    * @param hint the object's identity hash. A wrong one only costs time.
+   * @param className the object's class, if that is known
    */
-  public static @Nullable Object findHeld(Object vertx, Object eventLoop, int hint) {
+  public static @Nullable Object findHeld(
+      Object vertx, Object eventLoop, int hint, @Nullable String className) {
     Map<Integer, WeakReference<Object>> foundBefore = FOUND_BEFORE.get();
     WeakReference<Object> hinted = foundBefore.get(hint);
     Object monitor = hinted == null ? null : hinted.get();
@@ -33,16 +35,17 @@ public final class VertxMonitors {
       return monitor;
     }
     foundBefore.values().removeIf(old -> old.refersTo(null));
-    monitor = search(vertx, eventLoop);
+    monitor = search(vertx, eventLoop, className == null || className.equals(STREAM_CLASS));
     if (monitor != null) {
       foundBefore.put(System.identityHashCode(monitor), new WeakReference<>(monitor));
     }
     return monitor;
   }
 
-  private static @Nullable Object search(Object vertx, Object eventLoop) {
+  private static @Nullable Object search(Object vertx, Object eventLoop, boolean mayBeStream) {
     try {
-      return Stream.concat(Connections.of(eventLoop), periodicStreamsOf(vertx))
+      return Stream.concat(
+              Connections.of(eventLoop), mayBeStream ? periodicStreamsOf(vertx) : Stream.empty())
           .filter(VertxMonitors::isHeld)
           .findFirst()
           .orElse(null);
@@ -56,7 +59,7 @@ public final class VertxMonitors {
     return Fields.read(vertx, "timeouts") instanceof Map<?, ?> timers
         ? timers.values().stream()
             .<@Nullable Object>map(timer -> Fields.read(timer, "handler"))
-            .filter(handler -> handler != null && handler.getClass().getName().equals(TIMER_STREAM))
+            .filter(handler -> handler != null && handler.getClass().getName().equals(STREAM_CLASS))
         : Stream.empty();
   }
 
