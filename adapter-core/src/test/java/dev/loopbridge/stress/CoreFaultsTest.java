@@ -155,6 +155,13 @@ class CoreFaultsTest extends Fixture {
   }
 
   @Test
+  void tasksThatAreTooDeepToUnmountLeaveACarrierForTheOthers() throws Exception {
+    List<String> options = List.of("-Xint", "-XX:ActiveProcessorCount=1");
+
+    assertThat(Fork.run(options, DeepAwaits.class)).contains("went on");
+  }
+
+  @Test
   void aRareBranchOfAWakeUpFitsInTheHeadroom() throws Exception {
     assertThat(Fork.run(List.of("-Xint"), FirstCollision.class)).contains("empty: true");
   }

@@ -1,11 +1,15 @@
 package dev.loopbridge.internal.scheduler;
 
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that takes turns on a loop: started by its first turn, and parked between the others. */
 public abstract class LoopThread implements Runnable {
+  /** How many virtual threads are too deep to unmount, and so wait on their carriers. */
+  static final AtomicInteger ON_CARRIERS = new AtomicInteger();
+
   private final Scheduler scheduler;
   private final @Nullable ClassLoader classLoader;
   // Baton holder only. Diagnostics accept a stale value.
@@ -179,20 +183,30 @@ public abstract class LoopThread implements Runnable {
   }
 
   /** May return at any time. */
-  @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
   private void park() {
     try {
       LockSupport.park();
     } catch (StackOverflowError cannotUnmount) {
-      // Unmounting a virtual thread takes stack in proportion to its depth, which no headroom can
-      // cover. The baton is already gone, so wait on the carrier. Object.wait can do that.
+      waitOnCarrier();
+    }
+  }
+
+  /**
+   * Unmounting a virtual thread takes stack in proportion to its depth, which no headroom can cover.
+   * The baton is already gone, so the thread waits on its carrier. {@code Object.wait} can do that.
+   */
+  private void waitOnCarrier() {
+    ON_CARRIERS.incrementAndGet();
+    try {
       synchronized (this) {
-        try {
+        while (!hasBaton()) {
           wait(1);
-        } catch (InterruptedException interrupt) {
-          Thread.currentThread().interrupt();
         }
       }
+    } catch (InterruptedException interrupt) {
+      Thread.currentThread().interrupt();
+    } finally {
+      ON_CARRIERS.decrementAndGet();
     }
   }
 }
