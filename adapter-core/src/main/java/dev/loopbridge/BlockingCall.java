@@ -45,6 +45,10 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
   @GuardedBy("this")
   private @Nullable Thread runner;
 
+  /** A cancel can race with the start of the work. A second interrupt would cut off its clean-up. */
+  @GuardedBy("this")
+  private boolean hasInterrupted;
+
   private BlockingCall(TaskState<?> caller, Callable<T> work) {
     super(caller.loop, null);
     this.callersUnread = caller.unread();
@@ -138,7 +142,8 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
   }
 
   private synchronized void interruptIfCancelled() {
-    if (runner != null && isCancelled()) {
+    if (runner != null && isCancelled() && !hasInterrupted) {
+      hasInterrupted = true;
       runner.interrupt();
     }
   }

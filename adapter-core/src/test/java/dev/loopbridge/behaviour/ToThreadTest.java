@@ -21,12 +21,17 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.loopbridge.CancelledError;
 import dev.loopbridge.Coroutine;
 import dev.loopbridge.Future;
+import dev.loopbridge.Task;
 import dev.loopbridge.contract.Gate;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Level;
 import org.junit.jupiter.api.Test;
 
@@ -101,6 +106,37 @@ class ToThreadTest extends CoreFixture {
     trace.assertIs();
     slowToStop.open();
     trace.assertBecomes("stopped");
+  }
+
+  @Test
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding only keeps the rounds short.
+  void aCancelThatRacesWithTheStartOfTheWorkInterruptsItOnlyOnce() throws Exception {
+    ExecutorService pool = Executors.newSingleThreadExecutor();
+    afterTest(pool::shutdownNow);
+
+    run(() -> {
+      for (int round = 0; round < 3_000; round++) {
+        AtomicBoolean cancelReturned = new AtomicBoolean();
+        Task<Integer> task = createTask(() -> toThread(pool, () -> {
+          while (!Thread.interrupted()) {
+            Thread.yield();
+          }
+          while (!cancelReturned.get()) {
+            Thread.yield();
+          }
+          return Thread.interrupted() ? traceOnThisThread("interrupted again") : RESULT;
+        }));
+        sleep(Duration.ZERO);
+        for (int spins = round % 200; spins > 0; spins--) {
+          Thread.onSpinWait(); // Moves the cancel across the start.
+        }
+        cancelAndAwait(task);
+        cancelReturned.set(true);
+        pool.submit(() -> {}).get();
+      }
+    });
+
+    trace.assertIs();
   }
 
   @Test
