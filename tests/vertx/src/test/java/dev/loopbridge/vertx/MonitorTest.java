@@ -37,7 +37,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -100,19 +99,9 @@ class MonitorTest extends VertxFixture {
     int steps = 50;
     Completable step = migrated ? completable(this::update) : Completable.fromAction(this::update);
     Flowable<Long> ticks = FlowableHelper.toFlowable(periodicStream());
-    AtomicInteger byHandler = new AtomicInteger();
 
-    int total = onContext(() -> {
-      long handler = vertx.setPeriodic(1, any -> {
-        update();
-        byHandler.incrementAndGet();
-      });
-      return ticks
-          .flatMapSingle(step::toSingleDefault, false, 1)
-          .take(steps)
-          .count()
-          .map(ended -> vertx.cancelTimer(handler) ? updates - byHandler.get() : -1);
-    });
+    int total = updatesKeptBesideAHandler(
+        ticks.flatMapSingle(step::toSingleDefault, false, 1).take(steps));
 
     assertEquals(steps, total);
     assertEquals(List.of(), warnings.messagesWith(""));

@@ -281,17 +281,8 @@ class OverlapTest extends VertxFixture {
   }
 
   private void assertNoUpdateIsLost(Supplier<Single<?>> migrated) {
-    AtomicInteger byHandler = new AtomicInteger();
-    int total = onContext(() -> {
-      long handler = vertx.setPeriodic(1, any -> {
-        update();
-        byHandler.incrementAndGet();
-      });
-      return Flowable.range(0, BODIES)
-          .flatMapSingle(any -> migrated.get())
-          .count()
-          .map(ended -> vertx.cancelTimer(handler) ? updates - byHandler.get() : -1);
-    });
+    int total =
+        updatesKeptBesideAHandler(Flowable.range(0, BODIES).flatMapSingle(any -> migrated.get()));
 
     assertEquals(BODIES * UPDATES, total);
   }

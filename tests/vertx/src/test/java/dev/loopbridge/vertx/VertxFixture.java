@@ -6,6 +6,7 @@ import dev.loopbridge.behaviour.LeakDetector;
 import dev.loopbridge.behaviour.LibraryLog;
 import dev.loopbridge.contract.Fixture;
 import io.reactivex.rxjava3.core.Completable;
+import io.reactivex.rxjava3.core.Flowable;
 import io.reactivex.rxjava3.core.Single;
 import io.vertx.core.Context;
 import io.vertx.core.VertxOptions;
@@ -18,6 +19,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -94,6 +96,18 @@ abstract class VertxFixture extends Fixture {
     int before = updates;
     compute(Duration.ofNanos(50_000));
     updates = before + 1;
+  }
+
+  /** Runs {@code work} while a periodic handler also updates. Returns the updates less the handler's. */
+  final int updatesKeptBesideAHandler(Flowable<?> work) {
+    AtomicInteger byHandler = new AtomicInteger();
+    return onContext(() -> {
+      long handler = vertx.setPeriodic(1, any -> {
+        update();
+        byHandler.incrementAndGet();
+      });
+      return work.count().map(ended -> vertx.cancelTimer(handler) ? updates - byHandler.get() : -1);
+    });
   }
 
   static void compute(Duration length) {
