@@ -45,7 +45,10 @@ final class BlockingCall<T extends @Nullable Object> extends FutureState<T>
   @GuardedBy("this")
   private @Nullable Thread runner;
 
-  /** A cancel can race with the start of the work. A second interrupt would cut off its clean-up. */
+  /**
+   * Both the canceller and the starting work may see the cancel. Only one of them interrupts, as a
+   * second interrupt would cut off the work's clean-up.
+   */
   @GuardedBy("this")
   private boolean hasInterrupted;
 

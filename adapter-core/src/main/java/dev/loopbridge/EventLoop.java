@@ -6,7 +6,6 @@ import dev.loopbridge.internal.scheduler.Headroom;
 import dev.loopbridge.internal.scheduler.HookedWork;
 import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadLocals;
-import dev.loopbridge.internal.scheduler.Threads;
 import dev.loopbridge.internal.task.CurrentTask;
 import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
@@ -155,7 +154,7 @@ public final class EventLoop implements Executor, AutoCloseable {
     Headroom.ensure();
     loop.close(true);
     if (!loop.isWaitingFor(CurrentTask.orNull())) {
-      Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
+      loop.closed().awaitUninterruptibly();
     }
   }
 

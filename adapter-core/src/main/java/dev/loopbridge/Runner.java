@@ -1,10 +1,10 @@
 package dev.loopbridge;
 
 import dev.loopbridge.internal.scheduler.Headroom;
+import dev.loopbridge.internal.scheduler.Latch;
 import dev.loopbridge.internal.scheduler.Library;
 import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.ThreadLocals;
-import dev.loopbridge.internal.scheduler.Threads;
 import dev.loopbridge.internal.scheduler.Unchecked;
 import dev.loopbridge.internal.task.AwaitSite;
 import dev.loopbridge.internal.task.FutureState;
@@ -12,7 +12,6 @@ import dev.loopbridge.internal.task.Loop;
 import dev.loopbridge.internal.task.TaskState;
 import dev.loopbridge.internal.task.Watcher;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that block a thread outside the loop: {@code run} and {@code runUntilComplete}. */
@@ -38,7 +37,7 @@ final class Runner<T extends @Nullable Object> {
       loop.afterTurn(this::cancelLeftovers);
     });
     main.runAsMain(this::onInterrupt);
-    Threads.awaitUninterruptibly(loop.closed(), Long.MAX_VALUE);
+    loop.closed().awaitUninterruptibly();
     if (interrupted && main.isCancelled()) {
       throw new InterruptedException();
     }
@@ -89,10 +88,10 @@ final class Runner<T extends @Nullable Object> {
     checkMayBlock("runUntilComplete()");
     loop.checkOpen(false);
     Future<T> future = new Caller(loop, null).ensureFuture(awaitable);
-    CountDownLatch done = new CountDownLatch(1);
+    Latch done = new Latch();
     Watcher watcher = future.state.watch(loop, RunOn.ANY_THREAD, () -> {
       future.state.markRead();
-      done.countDown();
+      done.open();
     });
     try {
       done.await();

@@ -29,6 +29,7 @@ import dev.loopbridge.contract.Form.FutureForm;
 import dev.loopbridge.contract.Form.IteratorForm;
 import dev.loopbridge.contract.Form.LoopBuilder;
 import dev.loopbridge.contract.Form.StreamBuilder;
+import dev.loopbridge.contract.Gate;
 import dev.loopbridge.contract.OnEach;
 import dev.loopbridge.contract.Probe;
 import dev.loopbridge.contract.Source;
@@ -138,6 +139,20 @@ abstract class InStepContract extends BridgeFixture {
         CountDownLatch returned = new CountDownLatch(1);
         Probe probe = launch(() -> returned.await());
         returned.countDown();
+        probe.completion();
+      }
+    });
+  }
+
+  @Test
+  void theWaitEndsSoonWhenTheBodyBlocksForAnotherLoop() {
+    EventLoop other = closeAfterTest(EventLoop.create());
+
+    assertTimeout(Steps.PATIENCE, () -> {
+      for (int i = 0; i < ROUNDS; i++) {
+        Gate returned = new Gate();
+        Probe probe = launch(() -> other.runUntilComplete(returned::suspend));
+        returned.open();
         probe.completion();
       }
     });

@@ -30,6 +30,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 
 /** Whatever befalls one task, the loop goes on serving the others. */
 class CoreFaultsTest extends Fixture {
@@ -155,10 +156,27 @@ class CoreFaultsTest extends Fixture {
   }
 
   @Test
-  void tasksThatAreTooDeepToUnmountLeaveACarrierForTheOthers() throws Exception {
-    List<String> options = List.of("-Xint", "-XX:ActiveProcessorCount=1");
+  void threadsThatAreTooDeepToUnmountWaitAndLeaveACarrierForTheOthers() throws Exception {
+    List<String> options = List.of("-Xint", "-Xss256k", "-XX:ActiveProcessorCount=1");
 
-    assertThat(Fork.run(options, DeepAwaits.class)).contains("went on");
+    assertThat(Fork.run(options, DeepWaits.class)).contains("went on");
+  }
+
+  @Test
+  @EnabledForJreRange(minVersion = 24)
+  void aRuntimeThatCannotAddACarrierSaysWhichModuleItLacks() throws Exception {
+    List<String> options =
+        List.of("-Xint", "--limit-modules=java.base,java.logging", "-Dloopbridge.threads=virtual");
+
+    assertThat(Fork.run(options, DeepTaskInSmallRuntime.class)).contains("went on");
+  }
+
+  @Test
+  @EnabledForJreRange(minVersion = 21, maxVersion = 23)
+  void aVirtualThreadThatIsTooDeepToUnmountDoesNotJamThePool() throws Exception {
+    List<String> options = List.of("-Dloopbridge.threads=pooled");
+
+    assertThat(Fork.run(options, DeepStarts.class)).contains("800 tasks ran");
   }
 
   @Test

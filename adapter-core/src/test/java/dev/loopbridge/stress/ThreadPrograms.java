@@ -23,7 +23,7 @@ import dev.loopbridge.Outcome;
 import dev.loopbridge.behaviour.LibraryLog;
 import dev.loopbridge.contract.Journal;
 import dev.loopbridge.contract.Steps;
-import dev.loopbridge.internal.scheduler.Threads;
+import dev.loopbridge.internal.scheduler.Latch;
 import dev.loopbridge.sync.AsyncBarrier;
 import dev.loopbridge.sync.AsyncEvent;
 import io.micrometer.context.ContextRegistry;
@@ -36,7 +36,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import java.util.logging.Level;
@@ -149,12 +148,12 @@ enum ThreadPrograms implements Coroutine.OfVoid {
   OTHERS_HAVE_USED_UP_THE_THREADS {
     @Override
     public void await() throws Exception {
-      CountDownLatch done = new CountDownLatch(1);
+      Latch done = new Latch();
       List<Thread> others = new ArrayList<>();
       leaveRoomForThreads(6);
       assertThrows(OutOfMemoryError.class, () -> {
         while (true) {
-          Thread other = new Thread(() -> Threads.awaitUninterruptibly(done, Long.MAX_VALUE));
+          Thread other = new Thread(done::awaitUninterruptibly);
           other.start();
           others.add(other);
         }
@@ -166,7 +165,7 @@ enum ThreadPrograms implements Coroutine.OfVoid {
             assertThrows(Exception.class, () -> withTimeout(ofMillis(1), Steps::hang)));
         assertNamesTheProperty(assertThrows(Exception.class, createTask(() -> 1)::await));
       });
-      done.countDown();
+      done.open();
       for (Thread other : others) {
         other.join();
       }

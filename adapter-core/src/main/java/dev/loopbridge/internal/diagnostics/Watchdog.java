@@ -2,7 +2,6 @@ package dev.loopbridge.internal.diagnostics;
 
 import dev.loopbridge.internal.scheduler.BlockingThreads;
 import dev.loopbridge.internal.scheduler.Scheduler;
-import dev.loopbridge.internal.scheduler.SpareCarriers;
 import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.internal.scheduler.Threads;
 import dev.loopbridge.internal.scheduler.TimerThread;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Logs what holds work up: a task that keeps its loop or a processor, pinned carriers, or a long
  * wait for {@code toThread}. It looks only at loops that are busy, and its thread ends soon after
- * the last task has. That thread also adjusts the {@link SpareCarriers}.
+ * the last task has.
  */
 final class Watchdog {
   private static final long PERIOD = TimeUnit.MILLISECONDS.toNanos(100);
@@ -42,7 +41,6 @@ final class Watchdog {
   // Only the watchdog's thread touches these.
   private Map<Scheduler, Turn> turns = Map.of();
   private final Set<Object> logged = Collections.newSetFromMap(new WeakHashMap<>());
-  private final SpareCarriers spareCarriers = new SpareCarriers();
   private long pinningLoggedAt = System.nanoTime() - QUIET_TIME;
   private long jamLoggedAt = pinningLoggedAt;
 
@@ -81,7 +79,6 @@ final class Watchdog {
         LockSupport.parkNanos(PERIOD);
         Thread.interrupted();
         TimerThread.keepAlive();
-        spareCarriers.adjust();
         long now = System.nanoTime();
         patrol(now);
         lookForJam(now);

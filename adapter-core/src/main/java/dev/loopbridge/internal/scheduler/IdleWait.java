@@ -1,6 +1,5 @@
 package dev.loopbridge.internal.scheduler;
 
-import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /** A wait for a loop to fall idle. It takes no place in the ready queue. */
@@ -21,8 +20,8 @@ final class IdleWait extends Wait {
     this.turnsLeft = turns;
   }
 
-  static IdleWait opening(CountDownLatch latch) {
-    return new IdleWait(latch::countDown, false, ANY_NUMBER_OF_TURNS);
+  static IdleWait opening(Latch latch) {
+    return new IdleWait(latch::open, false, ANY_NUMBER_OF_TURNS);
   }
 
   static void endAll(@Nullable IdleWait first) {

@@ -235,15 +235,18 @@ final class InStep {
     return top.isNativeMethod() && !top.getClassName().startsWith("java.lang.");
   }
 
-  /** Loading a class is sure to end, and so are the library's own waits. A user's wait may not. */
+  /**
+   * Loading a class is sure to end, and so are the library's own waits. A user's wait may not, and a
+   * {@link Latch} serves those, such as {@code runUntilComplete}.
+   */
   private static boolean isUsersWait(StackTraceElement[] stack) {
     for (StackTraceElement frame : stack) {
       String type = frame.getClassName();
       if (frame.getMethodName().equals("loadClass") || type.startsWith("java.lang.invoke.")) {
         return false;
       }
-      if (!"java.base".equals(frame.getModuleName())) {
-        return !type.startsWith("dev.loopbridge.internal.");
+      if (!"java.base".equals(frame.getModuleName()) && !type.equals(Parking.class.getName())) {
+        return type.equals(Latch.class.getName()) || !type.startsWith("dev.loopbridge.internal.");
       }
     }
     return true;

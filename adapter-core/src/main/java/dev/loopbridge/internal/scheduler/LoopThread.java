@@ -1,14 +1,14 @@
 package dev.loopbridge.internal.scheduler;
 
 import java.util.concurrent.Callable;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A thread that takes turns on a loop: started by its first turn, and parked between the others. */
-public abstract class LoopThread implements Runnable {
-  /** How many virtual threads are too deep to unmount, and so wait on their carriers. */
-  static final AtomicInteger ON_CARRIERS = new AtomicInteger();
+public abstract class LoopThread implements Runnable, Parking.Goal {
+  static {
+    Parking.load();
+  }
 
   private final Scheduler scheduler;
   private final @Nullable ClassLoader classLoader;
@@ -146,6 +146,11 @@ public abstract class LoopThread implements Runnable {
     return turnsGiven != turnsTaken;
   }
 
+  @Override
+  public final boolean isReached() {
+    return hasBaton();
+  }
+
   /** Returns when the baton is back, or earlier. */
   public final void spinOrPark() {
     if (spins && !spunInVain) {
@@ -156,7 +161,7 @@ public abstract class LoopThread implements Runnable {
       spunInVain = !hasBaton();
     }
     if (!hasBaton()) {
-      park();
+      Parking.park(this);
     }
   }
 
@@ -179,34 +184,6 @@ public abstract class LoopThread implements Runnable {
     }
     if (interrupted) {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  /** May return at any time. */
-  private void park() {
-    try {
-      LockSupport.park();
-    } catch (StackOverflowError cannotUnmount) {
-      waitOnCarrier();
-    }
-  }
-
-  /**
-   * Unmounting a virtual thread takes stack in proportion to its depth, which no headroom can cover.
-   * The baton is already gone, so the thread waits on its carrier. {@code Object.wait} can do that.
-   */
-  private void waitOnCarrier() {
-    ON_CARRIERS.incrementAndGet();
-    try {
-      synchronized (this) {
-        while (!hasBaton()) {
-          wait(1);
-        }
-      }
-    } catch (InterruptedException interrupt) {
-      Thread.currentThread().interrupt();
-    } finally {
-      ON_CARRIERS.decrementAndGet();
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.loopbridge.internal.scheduler;
 
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -118,7 +117,7 @@ public abstract class Scheduler {
   }
 
   /** Drops all timers for good, and opens {@code stopped} once the last step has run. */
-  protected final void stop(CountDownLatch stopped) {
+  protected final void stop(Latch stopped) {
     assert isHeld();
     baton.stop();
     baton.add(IdleWait.opening(stopped));

@@ -21,6 +21,14 @@ final class ThreadPool extends ThreadPoolExecutor {
         body -> Threads.service("loopbridge-pooled", body));
   }
 
+  /** Holds a monitor for the reason that {@link TimerThread} gives: the pool has such a lock too. */
+  @Override
+  public void execute(Runnable work) {
+    synchronized (Thread.currentThread()) {
+      super.execute(work);
+    }
+  }
+
   /** Leaves nothing of one piece of work to the next. The executor clears the interrupt flag. */
   @Override
   protected void afterExecute(Runnable work, @Nullable Throwable thrown) {

@@ -4,9 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.security.AccessController;
 import java.security.PrivilegedAction;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Where the library's threads come from. */
@@ -20,28 +18,6 @@ public final class Threads {
   private static final boolean RECORDS_CREATORS_STACK = Runtime.version().feature() < 24;
 
   private Threads() {}
-
-  /** Returns whether the latch opened within {@code nanos}. Leaves an interrupt for the caller. */
-  public static boolean awaitUninterruptibly(CountDownLatch latch, long nanos) {
-    if (latch.getCount() == 0) {
-      return true;
-    }
-    long start = System.nanoTime();
-    boolean interrupted = false;
-    try {
-      while (true) {
-        try {
-          return latch.await(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-          interrupted = true;
-        }
-      }
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
 
   /** Returns a thread that serves the whole JVM, and so must not hold on to a user's loader. */
   public static Thread service(String name, Runnable body) {

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  * <p>A virtual thread whose stack is nearly full can overflow as it unmounts to wait for the
  * executor's lock. Before Java 24 it then stays first in that lock's queue, and the timer thread waits
  * behind it for ever. On those JDKs a thread that holds a monitor does not unmount. So each call of
- * the executor holds that of the calling {@code Thread}, which callers do not share.
+ * the executor synchronizes on the calling {@code Thread}, which keeps no other caller out.
  */
 public final class TimerThread {
   private static final String NAME = "loopbridge-timer";

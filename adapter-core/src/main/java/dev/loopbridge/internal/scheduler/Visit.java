@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * connection. A handler can enter that monitor again, but a body is on another thread. So the visitor
  * <i>lends</i> the monitor, by spending the visit in its {@code wait}.
  */
-final class Visit {
+final class Visit implements Parking.Goal {
   /** After this, a busy loop lets the context's other work in. */
   private static final long LENGTH = TimeUnit.MILLISECONDS.toNanos(2);
   /** How long to wait for one step. Its holder may need a lock that this very thread holds. */
@@ -59,6 +59,11 @@ final class Visit {
   }
 
   boolean isOver() {
+    return over;
+  }
+
+  @Override
+  public boolean isReached() {
     return over;
   }
 
@@ -118,12 +123,12 @@ final class Visit {
   @SuppressWarnings("WaitNotInLoop") // The loop is the caller's.
   private boolean nap(long nanos) {
     Object monitor = lent;
-    if (monitor == null) {
-      LockSupport.parkNanos(this, nanos);
-      return Thread.interrupted();
-    }
     LockSupport.setCurrentBlocker(this);
     try {
+      if (monitor == null) {
+        Parking.parkNanos(this, nanos);
+        return Thread.interrupted();
+      }
       TimeUnit.NANOSECONDS.timedWait(monitor, nanos);
       return false;
     } catch (InterruptedException interrupt) {

@@ -2,6 +2,7 @@ package dev.loopbridge.internal.task;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.loopbridge.internal.scheduler.Clock;
+import dev.loopbridge.internal.scheduler.Latch;
 import dev.loopbridge.internal.scheduler.Registry;
 import dev.loopbridge.internal.scheduler.RunOn;
 import dev.loopbridge.internal.scheduler.Scheduler;
@@ -12,7 +13,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
@@ -53,7 +53,7 @@ public class Loop extends Scheduler implements ThreadRole {
   private @Nullable Map<FutureState<?>, Boolean> promises;
 
   @GuardedBy("tree")
-  private @Nullable CountDownLatch closed;
+  private @Nullable Latch closed;
 
   @GuardedBy("tree")
   private @Nullable Object handle;
@@ -215,10 +215,10 @@ public class Loop extends Scheduler implements ThreadRole {
   }
 
   /** Returns a latch that opens once the loop has closed and has run its last callback. */
-  public CountDownLatch closed() {
+  public Latch closed() {
     synchronized (tree) {
       if (closed == null) {
-        closed = new CountDownLatch(1);
+        closed = new Latch();
       }
       return closed;
     }

@@ -18,6 +18,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.loopbridge.Async;
+import dev.loopbridge.contract.DeepStack;
 import dev.loopbridge.contract.Gate;
 import dev.loopbridge.reactor.ReactorBridge;
 import dev.loopbridge.sync.AsyncLock;
@@ -87,6 +88,23 @@ class OverlapTest extends VertxFixture {
     });
 
     assertNoUpdateIsLost(() -> items.doOnNext(any -> update()).count());
+  }
+
+  @Test
+  void aBodyThatIsTooDeepToUnmountWaitsForABodyThatItStarts() {
+    Single<Integer> inner = single(() -> {
+      compute(ofMillis(5)); // Longer than its subscriber spins.
+      trace.add("inner");
+      return RESULT;
+    });
+
+    onContext(() -> single(() -> DeepStack.call(() -> {
+      inner.doOnError(reported::add).subscribe();
+      trace.add("outer");
+      return RESULT;
+    })));
+
+    assertFinalTrace("inner", "outer");
   }
 
   @Test
