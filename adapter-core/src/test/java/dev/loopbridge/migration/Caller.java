@@ -17,10 +17,15 @@ final class Caller {
 
   /** Computes, without ever blocking, until the call has either returned or begun to wait. */
   String observe() {
-    while (!returned && (thread == null || thread.getState() != Thread.State.WAITING)) {
+    while (!returned && !isWaiting()) {
       Thread.onSpinWait();
     }
     return returned ? "went on" : "waited";
+  }
+
+  private boolean isWaiting() {
+    Thread.State state = thread == null ? null : thread.getState();
+    return state == Thread.State.WAITING || state == Thread.State.TIMED_WAITING;
   }
 
   /** Computes, without ever blocking, until the call has returned. */

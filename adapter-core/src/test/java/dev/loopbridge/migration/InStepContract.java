@@ -13,6 +13,7 @@ import static dev.loopbridge.contract.Steps.turns;
 import static java.time.Duration.ofMillis;
 import static org.junit.jupiter.api.Assertions.assertTimeout;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.loopbridge.AsyncConsumer;
 import dev.loopbridge.AsyncIterator;
@@ -23,6 +24,7 @@ import dev.loopbridge.Producer;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Bridge;
 import dev.loopbridge.contract.BridgeFixture;
+import dev.loopbridge.contract.DeepStack;
 import dev.loopbridge.contract.Form.AwaitForm;
 import dev.loopbridge.contract.Form.BuilderForm;
 import dev.loopbridge.contract.Form.FutureForm;
@@ -35,6 +37,7 @@ import dev.loopbridge.contract.Probe;
 import dev.loopbridge.contract.Source;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.contract.Trait;
+import dev.loopbridge.internal.scheduler.ThreadKind;
 import dev.loopbridge.sync.AsyncLock;
 import dev.loopbridge.sync.Permit;
 import java.io.IOException;
@@ -78,6 +81,23 @@ abstract class InStepContract extends BridgeFixture {
     subscribe(builder.of(() -> raise(failure)));
 
     trace.assertIs("body", "onComplete", "onError");
+  }
+
+  @OnEach
+  void aSubscriberThatIsTooDeepToUnmountWaitsForTheBodyToo(BuilderForm builder) {
+    assumeFalse(ThreadKind.canPinCarriers(), "There a virtual thread soon gives up on a carrier");
+    Caller caller = new Caller();
+    Publisher<Integer> publisher = builder.of(() -> {
+      trace.add(caller.observe());
+      return RESULT;
+    });
+
+    launch(() -> DeepStack.call(() -> {
+      caller.call(() -> subscribe(publisher));
+      return RESULT;
+    }));
+
+    assertFinalTrace("waited", "onComplete");
   }
 
   @OnEach

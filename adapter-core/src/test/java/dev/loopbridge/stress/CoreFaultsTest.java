@@ -19,6 +19,7 @@ import dev.loopbridge.CancelledError;
 import dev.loopbridge.EventLoop;
 import dev.loopbridge.Task;
 import dev.loopbridge.contract.Fixture;
+import dev.loopbridge.contract.Gate;
 import dev.loopbridge.contract.Journal;
 import dev.loopbridge.contract.Steps;
 import dev.loopbridge.sync.AsyncEvent;
@@ -134,6 +135,27 @@ class CoreFaultsTest extends Fixture {
       }
     }));
     assertEquals(3_000, turn[0]);
+  }
+
+  @Test
+  void aLoopNeverNeedsTheMonitorOfItsCallersThread() throws Exception {
+    Thread caller = Thread.currentThread();
+    Gate held = new Gate();
+    Steps.startThread(() -> {
+      synchronized (caller) { // As a synchronized method of a Thread subclass does.
+        held.block();
+        trace.add("released");
+      }
+    });
+    held.blockUntilReached();
+
+    Async.run(() -> {
+      sleep(Duration.ofMillis(1));
+      createTask(() -> trace.add("ran")).await();
+    });
+    held.open();
+
+    assertFinalTrace("ran", "released");
   }
 
   @Test

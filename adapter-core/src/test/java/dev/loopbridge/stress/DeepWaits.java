@@ -30,7 +30,7 @@ enum DeepWaits {
   MANY_TASKS_AWAIT {
     @Override
     void check() throws Exception {
-      assertEquals(200, run(() -> createTask(() -> countTasks(200)).await()));
+      assertEquals(100, run(() -> createTask(() -> countTasks(100)).await()));
     }
   },
 

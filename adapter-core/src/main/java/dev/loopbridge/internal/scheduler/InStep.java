@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * done, as it would after running the work itself. It gives up on a holder that blocks, which may be
  * waiting for this very thread. Virtual time only moves on an idle loop, so there it waits for that.
  */
-final class InStep {
+final class InStep implements Parking.Goal {
   private static final long LIMIT = TimeUnit.SECONDS.toNanos(1);
   private static final long SIMULATED_LIMIT = TimeUnit.SECONDS.toNanos(3);
   private static final long FIRST_LOOK = TimeUnit.MILLISECONDS.toNanos(2);
@@ -130,20 +130,26 @@ final class InStep {
     try {
       // isOver comes last: keepTicking can park for a lock, and so use up the wake-up.
       while (keepTicking() && threadNeededBy(endOfChain()) != self && !wait.isOver()) {
-        LockSupport.park(this);
+        Parking.park(this);
         interrupted |= Thread.interrupted();
         if (wait.isOver() || hasWaitedEnough()) {
           break;
         }
       }
-    } catch (StackOverflowError cannotUnmount) {
-      // A virtual thread that is too deep to park has no way to wait. The work goes on without it.
+    } catch (StackOverflowError noStack) {
+      // This thread cannot look at the holder, so it must not wait. The work goes on without it.
     } finally {
       WAITING.remove(self);
     }
     if (interrupted) {
       self.interrupt();
     }
+  }
+
+  /** Returns whether the wait is over, or it is time for a look at the holder. */
+  @Override
+  public boolean isReached() {
+    return wait.isOver() || System.nanoTime() - nextLook >= 0;
   }
 
   private boolean hasWaitedEnough() {
@@ -235,20 +241,25 @@ final class InStep {
     return top.isNativeMethod() && !top.getClassName().startsWith("java.lang.");
   }
 
-  /**
-   * Loading a class is sure to end, and so are the library's own waits. A user's wait may not, and a
-   * {@link Latch} serves those, such as {@code runUntilComplete}.
-   */
+  /** Loading a class is sure to end, and so are the library's own waits. A user's wait may not. */
   private static boolean isUsersWait(StackTraceElement[] stack) {
     for (StackTraceElement frame : stack) {
       String type = frame.getClassName();
       if (frame.getMethodName().equals("loadClass") || type.startsWith("java.lang.invoke.")) {
         return false;
       }
-      if (!"java.base".equals(frame.getModuleName()) && !type.equals(Parking.class.getName())) {
-        return type.equals(Latch.class.getName()) || !type.startsWith("dev.loopbridge.internal.");
+      if (!isMeansOfWaiting(frame)) {
+        return !type.startsWith("dev.loopbridge.internal.");
       }
     }
     return true;
+  }
+
+  /** Such a frame does not tell who is waiting. Its caller does. */
+  private static boolean isMeansOfWaiting(StackTraceElement frame) {
+    String type = frame.getClassName();
+    return "java.base".equals(frame.getModuleName())
+        || type.equals(Parking.class.getName())
+        || (type.equals(Latch.class.getName()) && frame.getMethodName().equals("await"));
   }
 }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** A latch that opens once. Unlike the JDK's, it serves a thread that is too deep to unmount. */
+/** A latch that opens once. Unlike the JDK's, it works on a virtual thread too deep to unmount. */
 public final class Latch implements Parking.Goal {
   @GuardedBy("this")
   private final List<Thread> waiters = new ArrayList<>();

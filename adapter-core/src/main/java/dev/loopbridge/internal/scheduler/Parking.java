@@ -1,5 +1,7 @@
 package dev.loopbridge.internal.scheduler;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -10,6 +12,9 @@ import java.util.concurrent.locks.LockSupport;
  * A thread that overflows there waits on its carrier instead. {@code Object.wait} can do that.
  */
 final class Parking {
+  /** Naps grow to this, so that many waiting threads do not take all of a processor. */
+  private static final long LONGEST_NAP_MILLIS = 50;
+
   /** What a thread waits for. No {@code unpark} reaches a thread on its carrier, so it polls this. */
   interface Goal {
     boolean isReached();
@@ -17,8 +22,9 @@ final class Parking {
 
   private Parking() {}
 
-  /** Loads the classes that parking needs, while there is stack for that. */
+  /** Loads the classes that a deep thread needs, while there is stack for that. */
   static void load() {
+    Pins.monitor();
     SpareCarrier.load();
   }
 
@@ -44,9 +50,11 @@ final class Parking {
     try {
       spare.request();
       synchronized (spare) {
-        while (!goal.isReached() && System.nanoTime() - start < nanos) {
-          spare.wait(1);
-        }
+        long waited = 0;
+        do {
+          spare.wait(Math.min(1 + NANOSECONDS.toMillis(waited) / 8, LONGEST_NAP_MILLIS));
+          waited = System.nanoTime() - start;
+        } while (!goal.isReached() && waited < nanos);
       }
     } catch (InterruptedException interrupt) {
       Thread.currentThread().interrupt();

@@ -7,9 +7,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * One more carrier for the JDK's scheduler, while a virtual thread waits on its own. Without it, a JVM
- * with one processor has none left for the next task. The waiting thread has too little stack to add
- * it, so a new thread does that.
+ * One more carrier for the JDK's scheduler, while a waiting virtual thread keeps its carrier. Without
+ * it, a JVM with one processor has none left for the next task. The waiting thread has too little stack
+ * to add it, so a new thread does that.
  */
 final class SpareCarrier implements Runnable {
   /** Earlier JDKs add a carrier themselves, up to 256 in all. */

@@ -21,10 +21,9 @@ final class ThreadPool extends ThreadPoolExecutor {
         body -> Threads.service("loopbridge-pooled", body));
   }
 
-  /** Holds a monitor for the reason that {@link TimerThread} gives: the pool has such a lock too. */
   @Override
   public void execute(Runnable work) {
-    synchronized (Thread.currentThread()) {
+    synchronized (Pins.monitor()) {
       super.execute(work);
     }
   }

@@ -4,14 +4,7 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/**
- * The one timer thread of all loops. It ends a second after its last alarm.
- *
- * <p>A virtual thread whose stack is nearly full can overflow as it unmounts to wait for the
- * executor's lock. Before Java 24 it then stays first in that lock's queue, and the timer thread waits
- * behind it for ever. On those JDKs a thread that holds a monitor does not unmount. So each call of
- * the executor synchronizes on the calling {@code Thread}, which keeps no other caller out.
- */
+/** The one timer thread of all loops. It ends a second after its last alarm. */
 public final class TimerThread {
   private static final String NAME = "loopbridge-timer";
   private static final ScheduledThreadPoolExecutor EXECUTOR = newExecutor();
@@ -21,7 +14,7 @@ public final class TimerThread {
   /** Starts the thread unless it is running, or throws if the system has no thread left. */
   static void require() {
     try {
-      synchronized (Thread.currentThread()) {
+      synchronized (Pins.monitor()) {
         EXECUTOR.prestartCoreThread();
       }
     } catch (OutOfMemoryError refusal) {
@@ -40,7 +33,7 @@ public final class TimerThread {
    */
   public static Runnable schedule(Runnable alarm, long nanos) {
     try {
-      synchronized (Thread.currentThread()) {
+      synchronized (Pins.monitor()) {
         ScheduledFuture<?> set = EXECUTOR.schedule(alarm, nanos, TimeUnit.NANOSECONDS);
         return () -> callOff(set);
       }
@@ -50,7 +43,7 @@ public final class TimerThread {
   }
 
   private static void callOff(ScheduledFuture<?> alarm) {
-    synchronized (Thread.currentThread()) {
+    synchronized (Pins.monitor()) {
       alarm.cancel(false);
     }
   }
