@@ -29,9 +29,11 @@ final class Caller {
   }
 
   /** Computes, without ever blocking, until the call has returned. */
+  @SuppressWarnings("ThreadPriorityCheck")
   void outlast() {
     while (!returned) {
-      Thread.onSpinWait();
+      // Java 21 can queue a virtual caller behind this thread, and wake no other carrier for it.
+      Thread.yield();
     }
   }
 }
